@@ -1,2 +1,2 @@
-/** What every job shares: its errors and its progress. */
+/** What every job shares: its errors, its limits and its progress. */
 package dev.decant;

@@ -88,7 +88,9 @@ final class AvroCommand extends JobCommand {
         new Conversion(
             source.source(common, engine),
             new AvroOptions(engineToRead, codec, timestamps, schema));
+    ClusterMode.checkTarget(target.to, engine);
     if (table != null) {
+      ClusterMode.checkMetastore(engine);
       job = job.registering(table);
     }
     Converted converted;

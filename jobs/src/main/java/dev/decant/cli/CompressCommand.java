@@ -82,6 +82,9 @@ final class CompressCommand extends JobCommand {
     if (codec == null) {
       throw new UsageException(WHICH_CODEC);
     }
+    if (to != null) {
+      ClusterMode.checkTarget(to, engine);
+    }
     Compress compress = new Compress(new CompressOptions(codec, level, index, dryRun));
     Changes changes =
         path != null && to != null

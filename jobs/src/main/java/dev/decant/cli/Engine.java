@@ -1,10 +1,12 @@
 package dev.decant.cli;
 
-import dev.decant.Progress;
 import dev.decant.source.SafeSettings;
 import dev.decant.spark.Scala;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -14,20 +16,35 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
   private static final String HADOOP = "spark.hadoop.";
 
+  private final String command;
   private final CommonOptions options;
-  private final Progress progress;
+  private final Terminal terminal;
   private final Map<String, String> settings;
   private @Nullable SparkSession started;
+  private int status = ExitStatus.FAILED;
 
-  Engine(CommonOptions options, Progress progress) {
+  Engine(String command, CommonOptions options, Terminal terminal) {
+    this.command = command;
     this.options = options;
-    this.progress = progress;
+    this.terminal = terminal;
     this.settings = options.settings();
   }
 
   /** Adds a setting, as {@code --conf} does. */
   public void set(String name, String value) {
     settings.put(name, value);
+  }
+
+  /** A setting that the user gave, to Decant or to spark-submit. */
+  Optional<String> setting(String name) throws IOException {
+    return Optional.ofNullable(given().get(name));
+  }
+
+  /** Spark's session zone, without starting Spark. */
+  ZoneId zone() throws IOException {
+    return setting("spark.sql.session.timeZone")
+        .map(name -> ZoneId.of(name, ZoneId.SHORT_IDS))
+        .orElse(ZoneId.systemDefault());
   }
 
   /** Hadoop's configuration as Spark would make it, without starting Spark. */
@@ -63,29 +80,43 @@ public final class Engine implements AutoCloseable {
       settings.forEach(copy.sessionState().conf()::setConfString);
       return copy;
     }
-    progress.update("Starting Spark", 0, 0);
-    SparkSession.Builder builder = SparkSession.builder().enableHiveSupport();
-    sparkSettings().forEach(builder::config);
+    terminal.progress().update("Starting Spark", 0, 0);
+    SparkSession.Builder builder = SparkSession.builder();
+    Map<String, String> all = sparkSettings();
+    if (!all.containsKey("spark.sql.catalogImplementation")) {
+      builder.enableHiveSupport();
+    }
+    all.forEach(builder::config);
     started = builder.getOrCreate();
+    if (!started.sparkContext().isLocal()) {
+      terminal.say("Running as " + started.sparkContext().applicationId());
+    }
     return started;
   }
 
   /** All the settings that a new Spark gets. */
   public Map<String, String> sparkSettings() throws IOException {
     Map<String, String> all = given();
-    all.putIfAbsent("spark.app.name", "Decant");
+    // Without --name, spark-submit names the application after its main class.
+    all.remove("spark.app.name", Main.class.getName());
+    all.putIfAbsent("spark.app.name", "Decant " + command);
     all.putIfAbsent("spark.ui.showConsoleProgress", "false");
     SafeSettings.OFF_AT_START.forEach(name -> all.put(name, "false"));
     String master = all.computeIfAbsent("spark.master", unset -> "local[*]");
-    if (master.startsWith("local")) {
-      all.putIfAbsent("spark.driver.host", "127.0.0.1");
+    if (master.startsWith("local") && !all.containsKey("spark.driver.host")) {
+      all.put("spark.driver.host", "127.0.0.1");
       all.putIfAbsent("spark.driver.bindAddress", "127.0.0.1");
     }
     if (Launch.isEmbedded() && !master.matches("local(\\[.*)?")) {
       String own = String.join(",", JavaSparkContext.jarOfClass(Engine.class)) + Launch.extraJars();
       all.merge("spark.jars", own, (others, ours) -> ours + "," + others);
     }
-    MetastoreSettings.of(hadoopConf(all), options.warehouse()).forEach(all::putIfAbsent);
+    // A driver in cluster mode leaves nothing in the home folder of the machine that it lands on.
+    Path warehouse =
+        ClusterMode.isOn() && options.warehouse == null
+            ? Path.of("warehouse").toAbsolutePath()
+            : options.warehouse();
+    MetastoreSettings.of(hadoopConf(all), warehouse).forEach(all::putIfAbsent);
     return all;
   }
 
@@ -99,10 +130,16 @@ public final class Engine implements AutoCloseable {
     return all;
   }
 
+  /** Notes the command's exit status. Without one, it has failed. */
+  void endWith(int exitStatus) {
+    status = exitStatus;
+  }
+
   @Override
   public void close() {
     if (started != null) {
-      started.stop();
+      // After a plain stop, YARN shows an application in client mode as having succeeded.
+      started.sparkContext().stop(status);
     }
   }
 }

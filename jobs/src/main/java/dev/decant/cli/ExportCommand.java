@@ -42,6 +42,7 @@ final class ExportCommand extends JobCommand {
       throw new UsageException(
           "export writes text, and " + target.to + " would not be Avro. Use decant avro.");
     }
+    ClusterMode.checkTarget(target.to, engine);
     TargetName name = TargetName.of(target.to);
     Codec chosen = codec == null ? name.codec().orElse(Codec.NONE) : codec;
     if (name.namesAFile() && name.codec().orElse(Codec.NONE) != chosen) {

@@ -1,6 +1,7 @@
 package dev.decant.cli;
 
 import dev.decant.DecantException;
+import dev.decant.Secrets;
 import dev.decant.UsageException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -9,7 +10,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.spark.SparkThrowable;
@@ -20,12 +20,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns a failure into the few lines that help, and an exit status. */
 public final class Failures {
-  private static final Pattern SECRET =
-      Pattern.compile(
-          "(?i)((?:password|passwd|pwd|secret|token|access\\.?key)[\\w.]{0,40}['\"`]?"
-              + "(?:\\s*=\\s*|\\s+(?=['\"])))('[^']*'|\"[^\"]*\"|[^\\s&;'\"]+)");
-  private static final Pattern SECRET_IN_URL = Pattern.compile("(://[^\\s/:@]+:)[^\\s/@]+(?=@)");
-
   private Failures() {}
 
   static int wrongUsage(ParameterException failure) {
@@ -47,6 +41,7 @@ public final class Failures {
     if (!"Broken pipe".equals(failure.getMessage())) {
       err.println("decant: " + message(failure));
     }
+    ClusterMode.advice(failure).ifPresent(err::println);
     return failure instanceof UsageException ? ExitStatus.WRONG_USAGE : ExitStatus.FAILED;
   }
 
@@ -102,6 +97,6 @@ public final class Failures {
 
   /** The text without the passwords and keys that it seems to hold. */
   public static String redact(String text) {
-    return SECRET_IN_URL.matcher(SECRET.matcher(text).replaceAll("$1***")).replaceAll("$1***");
+    return Secrets.redact(text);
   }
 }

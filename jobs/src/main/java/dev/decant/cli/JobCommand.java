@@ -12,13 +12,24 @@ public abstract class JobCommand {
   /** Returns an {@link ExitStatus}. Spark starts only if the command asks for it. */
   protected abstract int run(Terminal terminal, Engine engine) throws IOException;
 
-  final int execute(OutputStream out, PrintWriter err, boolean ownsJvm) {
+  /** Whether {@link #run} asks for Spark. */
+  protected boolean usesSpark() {
+    return true;
+  }
+
+  final int execute(String name, OutputStream out, PrintWriter err, boolean ownsJvm) {
     if (ownsJvm) {
       Launch.setUpLogging(common.verbose);
     }
     try (Terminal terminal = new Terminal(out, err, common, ownsJvm && Launch.hasTerminal());
-        Engine engine = new Engine(common, terminal.progress())) {
-      return run(terminal, engine);
+        Engine engine = new Engine(name, common, terminal)) {
+      if (!usesSpark() && ClusterMode.isOnYarn()) {
+        // YARN takes a driver that starts no Spark to have failed, and runs it again.
+        engine.spark();
+      }
+      int status = run(terminal, engine);
+      engine.endWith(status);
+      return status;
     } catch (Exception | OutOfMemoryError | StackOverflowError | LinkageError e) {
       return Failures.report(e, err, common.verbose);
     }

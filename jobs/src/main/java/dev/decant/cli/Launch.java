@@ -48,7 +48,10 @@ final class Launch {
     return settings;
   }
 
-  /** Silences Spark unless asked, or unless the user gave spark-submit a log configuration. */
+  /**
+   * Silences Spark unless asked, unless the user gave spark-submit a log configuration or level, or
+   * unless the log goes to a cluster's files rather than to the user.
+   */
   static void setUpLogging(boolean verbose) {
     if (isEmbedded()) {
       System.setProperty("decant.log.level", verbose ? "info" : "off");
@@ -56,7 +59,10 @@ final class Launch {
     }
     Configuration logging = ((LoggerContext) LogManager.getContext(false)).getConfiguration();
     String source = String.valueOf(logging.getConfigurationSource().getLocation());
-    if (!verbose && source.contains("log4j2-defaults.properties")) {
+    if (!verbose
+        && source.contains("log4j2-defaults.properties")
+        && System.getProperty("spark.log.level") == null
+        && !ClusterMode.isOn()) {
       Configurator.setAllLevels(LogManager.ROOT_LOGGER_NAME, Level.OFF);
     }
   }

@@ -10,7 +10,6 @@ import dev.decant.load.LooseFormat;
 import dev.decant.output.Written;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -109,11 +108,16 @@ final class LoadCommand extends JobCommand {
   @Nullable String nullText;
 
   @Override
+  protected boolean usesSpark() {
+    return false;
+  }
+
+  @Override
   protected int run(Terminal terminal, Engine engine) throws IOException {
     Database database = Database.at(url).as(login.user(), login.password());
     Duration patience = Duration.ofSeconds(waitSeconds);
     Loaded loaded =
-        new Load(path, looseFormat(), database, schema, table, change(), jobs, patience)
+        new Load(path, looseFormat(engine), database, schema, table, change(), jobs, patience)
             .run(engine.hadoopConf(), terminal.progress());
     if (loaded.deleted() > 0) {
       terminal.say("Replaced " + Terminal.count(loaded.deleted(), "row") + ".");
@@ -146,16 +150,14 @@ final class LoadCommand extends JobCommand {
     return create ? new Change.Create() : new Change.Append(force);
   }
 
-  private @Nullable LooseFormat looseFormat() {
+  private @Nullable LooseFormat looseFormat(Engine engine) throws IOException {
     if (format == null) {
       if (header || delimiter != null || nullText != null) {
         throw new UsageException("--header, --delimiter and --null go with --format.");
       }
       return null;
     }
-    String zone = common.settings().get("spark.sql.session.timeZone");
     return new LooseFormat(
-        TextFormatOptions.of(format, delimiter, nullText, header),
-        zone == null ? ZoneId.systemDefault() : ZoneId.of(zone));
+        TextFormatOptions.of(format, delimiter, nullText, header), engine.zone());
   }
 }

@@ -2,12 +2,15 @@ package dev.decant.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.decant.Secrets;
+import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Objects;
+import org.apache.commons.io.output.TeeOutputStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -58,9 +61,21 @@ public final class Main {
   public static void exit(Object root, String[] args) {
     // Standard output carries only results, whatever a library prints.
     System.setOut(System.err);
-    int status = run(root, args, new FileOutputStream(FileDescriptor.out), System.err, true);
-    // On YARN, a driver that calls System.exit is not taken to have succeeded.
-    if (status != 0 || Launch.isEmbedded()) {
+    // Spark's UI and event log show the command line.
+    System.getProperties()
+        .computeIfPresent("sun.java.command", (name, line) -> Secrets.redact(line.toString()));
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    if (ClusterMode.isOnYarn()) {
+      // There, System.exit fails the application without a reason, whatever the status.
+      ByteArrayOutputStream said = new ByteArrayOutputStream();
+      int status = run(root, args, out, new TeeOutputStream(System.err, said), true);
+      if (status != ExitStatus.DONE) {
+        throw new ClusterMode.Failed(status, said.toString(UTF_8));
+      }
+      return;
+    }
+    int status = run(root, args, out, System.err, true);
+    if (status != ExitStatus.DONE || Launch.isEmbedded()) {
       System.exit(status);
     }
   }
@@ -83,7 +98,7 @@ public final class Main {
           CommandLine chosen =
               parsed.asCommandLineList().get(parsed.asCommandLineList().size() - 1);
           if (chosen.getCommand() instanceof JobCommand job) {
-            return job.execute(out, chosen.getErr(), ownsJvm);
+            return job.execute(chosen.getCommandName(), out, chosen.getErr(), ownsJvm);
           }
           chosen.usage(chosen.getErr());
           return ExitStatus.WRONG_USAGE;

@@ -14,6 +14,7 @@ public final class MetastoreSettings {
 
   private static final String URIS = "hive.metastore.uris";
   private static final String DATABASE = "javax.jdo.option.ConnectionURL";
+  private static final String SCRATCH = "hive.exec.scratchdir";
   private static final String TABLES = "hive.metastore.warehouse.dir";
 
   private MetastoreSettings() {}
@@ -27,14 +28,21 @@ public final class MetastoreSettings {
   /** Spark settings for the metastore that {@code site} names, or else one in the warehouse. */
   static Map<String, String> of(Configuration site, Path warehouse) {
     silenceDerby();
-    boolean named = !site.get(URIS, "").isBlank() || !site.get(DATABASE, "").isBlank();
+    boolean named = isNamed(site);
     Map<String, String> settings = new TreeMap<>(named ? Map.of() : embedded(warehouse));
+    if (site.get(SCRATCH) != null) {
+      settings.remove("spark.hadoop." + SCRATCH);
+    }
     if (site.get(TABLES) != null) {
       settings.remove("spark.sql.warehouse.dir");
     } else if (named) {
       settings.put("spark.sql.warehouse.dir", "/user/hive/warehouse");
     }
     return settings;
+  }
+
+  static boolean isNamed(Configuration site) {
+    return !site.get(URIS, "").isBlank() || !site.get(DATABASE, "").isBlank();
   }
 
   /** Like {@link #embedded}, and winning over any metastore that hive-site.xml names. */
@@ -55,7 +63,7 @@ public final class MetastoreSettings {
     return Map.of(
         "spark.hadoop." + DATABASE,
         "jdbc:derby:" + warehouse.resolve("metastore") + ";create=true",
-        "spark.hadoop.hive.exec.scratchdir",
+        "spark.hadoop." + SCRATCH,
         "file:" + warehouse.resolve("scratch"),
         "spark.sql.warehouse.dir",
         "file:" + warehouse.resolve("tables"));

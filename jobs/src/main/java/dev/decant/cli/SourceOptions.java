@@ -117,6 +117,9 @@ public final class SourceOptions {
 
   private Script script(Map<String, String> settings) throws IOException {
     Variables values = new Variables(CommonOptions.pairs("--define", variables), settings);
-    return script == null ? Script.parse(String.valueOf(sql), values) : Script.load(script, values);
+    Script parsed =
+        script == null ? Script.parse(String.valueOf(sql), values) : Script.load(script, values);
+    ClusterMode.checkRepeatable(parsed.statements());
+    return parsed;
   }
 }

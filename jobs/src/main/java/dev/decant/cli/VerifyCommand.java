@@ -16,6 +16,11 @@ final class VerifyCommand extends JobCommand {
   String path;
 
   @Override
+  protected boolean usesSpark() {
+    return false;
+  }
+
+  @Override
   protected int run(Terminal terminal, Engine engine) throws IOException {
     Verification result = Verification.of(path, engine.hadoopConf(), terminal.progress());
     terminal.json(result);

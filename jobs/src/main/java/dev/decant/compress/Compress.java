@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
 public record Compress(CompressOptions options) {
   /** Rewrites partitions in place. One that fails is left as it was, and the result says why. */
   public Changes table(Selection selection, SparkSession spark, Progress progress) {
-    Workers workers = new Workers(spark, progress, "Compressing");
+    Workers workers = new Workers(spark, progress, "Compressing", selection.table());
     try (TextTable table = TextTable.open(spark, selection.table())) {
       List<Partition> all = table.partitions();
       InPlace inPlace = new InPlace(table, workers, new SharedFolders(all));
@@ -28,7 +28,7 @@ public record Compress(CompressOptions options) {
   /** Copies a file, a folder or a glob's matches into the codec, all or nothing. */
   public Changes files(String from, String to, SparkSession spark, Progress progress)
       throws IOException {
-    Workers workers = new Workers(spark, progress, "Compressing");
+    Workers workers = new Workers(spark, progress, "Compressing", from);
     Change change = new Copy(workers, options, from, to).run();
     return Changes.of(change.name(), List.of(change), workers);
   }

@@ -27,7 +27,7 @@ public record Doctor(boolean fix) {
   }
 
   public Report examine(Selection selection, SparkSession spark, Progress progress) {
-    Workers workers = new Workers(spark, progress, "Examining");
+    Workers workers = new Workers(spark, progress, "Examining", selection.table());
     try (TextTable table = TextTable.open(spark, selection.table())) {
       List<Partition> all = table.partitions();
       InPlace inPlace = new InPlace(table, workers, new SharedFolders(all));

@@ -28,7 +28,7 @@ public final class Index {
 
   /** Indexes partitions, after giving each an input format that won't take an index for rows. */
   public static Changes table(Selection selection, SparkSession spark, Progress progress) {
-    Workers workers = new Workers(spark, progress, "Indexing");
+    Workers workers = new Workers(spark, progress, "Indexing", selection.table());
     try (TextTable table = TextTable.open(spark, selection.table())) {
       List<Partition> all = table.partitions();
       SharedFolders shared = new SharedFolders(all);
@@ -61,7 +61,7 @@ public final class Index {
   /** Indexes the LZO files at or under these paths or globs. It knows nothing of tables. */
   public static Changes files(List<String> paths, SparkSession spark, Progress progress)
       throws IOException {
-    Workers workers = new Workers(spark, progress, "Indexing");
+    Workers workers = new Workers(spark, progress, "Indexing", String.join(", ", paths));
     Map<Path, Set<Path>> byFolder = new TreeMap<>();
     List<String> targets = new ArrayList<>();
     for (String typed : paths) {

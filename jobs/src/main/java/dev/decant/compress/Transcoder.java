@@ -21,6 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
+import org.apache.spark.executor.OutputMetrics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,13 +143,13 @@ record Transcoder(Workers workers, CompressOptions options, Storage storage, Pat
     byte[] index = new byte[0];
     try (OutputStream out = storage.create(path)) {
       if (format == null) {
-        content = read(range, PLAIN_BUFFER, out::write, conf);
+        content = read(range, PLAIN_BUFFER, counting(out::write), conf);
       } else {
         if (range.start() == 0) {
           out.write(format.header());
         }
         try (BlockWriter writer = format.newWriter(out)) {
-          content = read(range, format.blockSize(), writer::write, conf);
+          content = read(range, format.blockSize(), counting(writer::write), conf);
           index = writer.finish();
         }
         if (range.isWholeFile()) {
@@ -156,8 +157,22 @@ record Transcoder(Workers workers, CompressOptions options, Storage storage, Pat
         }
       }
     }
-    return new Piece(
-        range, path, storage.fileSystem().getFileStatus(path).getLen(), content, index);
+    long stored = storage.fileSystem().getFileStatus(path).getLen();
+    metrics().setBytesWritten(metrics().bytesWritten() + stored);
+    return new Piece(range, path, stored, content, index);
+  }
+
+  private static Sink counting(Sink sink) {
+    OutputMetrics metrics = metrics();
+    return (data, offset, length) -> {
+      sink.write(data, offset, length);
+      metrics.setRecordsWritten(metrics.recordsWritten() + LineCount.of(data, offset, length));
+    };
+  }
+
+  /** What Spark's UI shows. A task may write several ranges, so each adds to it. */
+  private static OutputMetrics metrics() {
+    return TaskContext.get().taskMetrics().outputMetrics();
   }
 
   static Digest digestOf(DataFile file, Configuration conf) throws IOException {

@@ -3,12 +3,14 @@ package dev.decant.compress;
 import dev.decant.DecantException;
 import dev.decant.Progress;
 import dev.decant.hadoop.BlockCodecs;
+import dev.decant.spark.JobName;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -54,11 +56,14 @@ final class Workers {
   private final Broadcast<SerializableConfiguration> shared;
   private final Progress progress;
   private final String verb;
+  private final String subject;
 
   /** Whether the partitions, rather than the tasks of the only one, measure progress. */
   private volatile boolean severalPartitions;
 
-  Workers(SparkSession spark, Progress progress, String verb) {
+  /** {@code subject} is the table or the files, for the names of jobs in Spark's UI. */
+  Workers(SparkSession spark, Progress progress, String verb, String subject) {
+    this.subject = subject;
     this.progress = progress;
     this.verb = verb;
     context = JavaSparkContext.fromSparkContext(spark.sparkContext());
@@ -109,21 +114,26 @@ final class Workers {
   }
 
   /** Runs the task on every item in one Spark job, and returns the results in order. */
+  @SuppressWarnings("try") // The name only has to be open.
   <T, R> List<R> map(String step, List<T> items, Task<T, R> task) throws IOException {
     if (items.isEmpty()) {
       return List.of();
     }
     Broadcast<SerializableConfiguration> settings = shared;
     LongAccumulator done = context.sc().longAccumulator();
-    JavaFutureAction<List<R>> job =
-        context
-            .parallelize(new ArrayList<>(items), Math.min(items.size(), TASKS_PER_CORE * cores()))
-            .map(
-                item -> {
-                  done.add(1);
-                  return task.run(item, settings.value().value());
-                })
-            .collectAsync();
+    JavaFutureAction<List<R>> job;
+    try (JobName name =
+        new JobName(context.sc(), "Decant: " + step.toLowerCase(Locale.ROOT) + " " + subject)) {
+      job =
+          context
+              .parallelize(new ArrayList<>(items), Math.min(items.size(), TASKS_PER_CORE * cores()))
+              .map(
+                  item -> {
+                    done.add(1);
+                    return task.run(item, settings.value().value());
+                  })
+              .collectAsync();
+    }
     while (true) {
       try {
         return job.get(POLL_MILLIS, TimeUnit.MILLISECONDS);

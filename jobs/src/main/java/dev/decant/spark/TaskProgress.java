@@ -8,24 +8,21 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.jspecify.annotations.Nullable;
 
 /** While open, names this thread's Spark jobs in the UI and reports their tasks as progress. */
 public final class TaskProgress implements AutoCloseable {
   private static final String TAG = "decant.run";
-  private static final String DESCRIPTION = "spark.job.description";
 
   private final String id = UUID.randomUUID().toString();
   private final SparkContext context;
-  private final @Nullable String oldDescription;
+  private final JobName name;
   private final SparkListener listener;
 
   public TaskProgress(SparkContext context, String description, Progress progress) {
     this.context = context;
-    this.oldDescription = context.getLocalProperty(DESCRIPTION);
+    this.name = new JobName(context, description);
     this.listener = new Stages(progress);
     context.setLocalProperty(TAG, id);
-    context.setLocalProperty(DESCRIPTION, description);
     context.addSparkListener(listener);
   }
 
@@ -33,7 +30,7 @@ public final class TaskProgress implements AutoCloseable {
   public void close() {
     context.removeSparkListener(listener);
     context.setLocalProperty(TAG, null);
-    context.setLocalProperty(DESCRIPTION, oldDescription);
+    name.close();
   }
 
   private final class Stages extends SparkListener {

@@ -7,6 +7,7 @@ import dev.decant.testing.Cli;
 import dev.decant.testing.Outcome;
 import dev.decant.testing.Program;
 import dev.decant.testing.Temp;
+import dev.decant.testing.ThriftMetastore;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
-package dev.decant.compress;
+package dev.decant.testing;
 
-import dev.decant.testing.TestSpark;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -12,12 +11,12 @@ import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
 
 /** Serves the shared Spark's metastore to other processes, on loopback. */
-final class ThriftMetastore implements AutoCloseable {
+public final class ThriftMetastore implements AutoCloseable {
   private final TServerSocket socket =
       new TServerSocket(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
   private final TServer server;
 
-  ThriftMetastore() throws Exception {
+  public ThriftMetastore() throws Exception {
     TestSpark.sql("SHOW TABLES");
     HiveConf conf = new HiveConf();
     TestSpark.session()
@@ -36,7 +35,7 @@ final class ThriftMetastore implements AutoCloseable {
   }
 
   /** The Spark setting that leads to it. */
-  String setting() {
+  public String setting() {
     return "spark.hadoop.hive.metastore.uris=thrift://127.0.0.1:"
         + socket.getServerSocket().getLocalPort();
   }

@@ -7,6 +7,8 @@ import dev.decant.source.Script;
 import dev.decant.source.Source;
 import dev.decant.source.Variables;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +26,14 @@ public final class SourceOptions {
       description = "Statements to run. The last one's rows are the result.")
   @Nullable String sql;
 
-  @Option(names = "-f", paramLabel = "FILE", description = "The same, from a local file in UTF-8.")
+  @Option(names = "-f", paramLabel = "FILE", description = "The same, from a local file.")
   @Nullable Path script;
+
+  @Option(
+      names = "--script-encoding",
+      paramLabel = "NAME",
+      description = "That file's encoding. Default: UTF-8.")
+  @Nullable String scriptEncoding;
 
   @Option(names = "--table", paramLabel = "T", description = "All rows of a table or view.")
   @Nullable String table;
@@ -88,10 +96,14 @@ public final class SourceOptions {
       throw new UsageException(
           "Give one source: -e SQL, -f FILE, --table T, --from PATH, --hbase-table T or --hbase-snapshot S.");
     }
+    Map<String, String> readerOptions = CommonOptions.pairs("--from-option", fromOptions);
+    // Without --from, the script is the only file that an encoding can be meant for.
+    String encoding = from == null && script != null ? readerOptions.remove("encoding") : null;
+    Charset charset = charset(scriptEncoding == null ? encoding : scriptEncoding);
     if (from == null
         && (fromFormat != null
             || (fromSchema != null && input == null)
-            || !fromOptions.isEmpty())) {
+            || !readerOptions.isEmpty())) {
       throw new UsageException("--from-format, --from-option and --from-schema need --from.");
     }
     Map<String, String> settings = common.settings();
@@ -105,20 +117,29 @@ public final class SourceOptions {
       return Source.table(table);
     }
     if (from != null) {
-      input =
-          new FileSource(
-              from, fromFormat, CommonOptions.pairs("--from-option", fromOptions), fromSchema);
+      input = new FileSource(from, fromFormat, readerOptions, fromSchema);
     }
     if (input == null) {
-      return script(settings);
+      return script(charset, settings);
     }
-    return query ? script(settings).withInput(input) : input;
+    return query ? script(charset, settings).withInput(input) : input;
   }
 
-  private Script script(Map<String, String> settings) throws IOException {
+  private static Charset charset(@Nullable String name) {
+    try {
+      return name == null ? StandardCharsets.UTF_8 : Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(
+          "There is no encoding '" + name + "'. Name one such as windows-1252, GBK or UTF-16.");
+    }
+  }
+
+  private Script script(Charset charset, Map<String, String> settings) throws IOException {
     Variables values = new Variables(CommonOptions.pairs("--define", variables), settings);
     Script parsed =
-        script == null ? Script.parse(String.valueOf(sql), values) : Script.load(script, values);
+        script == null
+            ? Script.parse(String.valueOf(sql), values)
+            : Script.load(script, charset, values);
     ClusterMode.checkRepeatable(parsed.statements());
     return parsed;
   }

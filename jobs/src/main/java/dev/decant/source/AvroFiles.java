@@ -2,6 +2,7 @@ package dev.decant.source;
 
 import dev.decant.DecantException;
 import dev.decant.spark.Scala;
+import dev.decant.storage.Storage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.URI;
@@ -27,7 +28,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Avro through spark-avro. Alone, that takes one file's columns and drops those that only
@@ -38,17 +38,13 @@ final class AvroFiles {
 
   private AvroFiles() {}
 
-  /** {@code schema} is the user's, or null for the columns of all files together. */
-  static Dataset<Row> read(
-      Reading reading, Map<String, String> options, @Nullable StructType schema, List<Path> roots) {
+  /** The rows have the columns of all files together. */
+  static Dataset<Row> read(Reading reading, Map<String, String> options, List<Path> roots) {
     Supplier<DataFrameReader> reader =
         // A cluster's avro.mapred.ignore.inputs.without.extension would skip Hive's 000000_0.
         () ->
             reading.spark().read().format("avro").options(options).option("ignoreExtension", true);
     Map<String, String> samples = oneFileOfEachSchema(reading, list(reader.get(), roots, reading));
-    if (schema != null) {
-      return FileSource.load(reader.get().schema(schema), roots);
-    }
     if (samples.isEmpty()
         || options.containsKey("avroSchema")
         || options.containsKey("avroSchemaUrl")) {
@@ -120,7 +116,7 @@ final class AvroFiles {
     while (files.hasNext()) {
       String uri = files.next();
       Path file = new Path(URI.create(uri));
-      try (FsInput in = new FsInput(file, conf)) {
+      try (FsInput in = new FsInput(file, Storage.of(file, conf).fileSystem())) {
         if (in.length() > 0) {
           samples.putIfAbsent(checkedSchema(file, in), uri);
         }

@@ -28,6 +28,11 @@ public enum FileFormat {
         .findFirst();
   }
 
+  /** Whether the files carry their own types, and Spark's reader is used. */
+  boolean isTyped() {
+    return this == PARQUET || this == ORC || this == AVRO;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

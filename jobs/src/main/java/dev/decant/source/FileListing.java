@@ -9,9 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionPath;
 
 /** The files that Spark has listed for one of its own readers. */
@@ -23,6 +27,14 @@ final class FileListing {
         index instanceof CatalogFileIndex
             ? (FileIndex) Scala.call(index, "filterPartitions", Scala.seq(List.of()))
             : index;
+  }
+
+  /** The listing behind the rows that one of Spark's readers has loaded. */
+  static FileIndex indexOf(Dataset<Row> loaded) {
+    LogicalRelation leaf =
+        Scala.list(loaded.queryExecution().analyzed(), "collectLeaves", LogicalRelation.class)
+            .get(0);
+    return ((HadoopFsRelation) leaf.relation()).location();
   }
 
   List<Path> roots() {

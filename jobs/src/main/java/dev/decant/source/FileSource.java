@@ -3,6 +3,12 @@ package dev.decant.source;
 import dev.decant.DecantException;
 import dev.decant.UsageException;
 import dev.decant.block.lzo.LzoIndex;
+import dev.decant.source.text.CsvFiles;
+import dev.decant.source.text.ExportFiles;
+import dev.decant.source.text.JsonFiles;
+import dev.decant.source.text.LineFiles;
+import dev.decant.source.text.Retyping;
+import dev.decant.source.text.TextFiles;
 import dev.decant.storage.PathNames;
 import dev.decant.storage.Storage;
 import java.io.IOException;
@@ -11,13 +17,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public record FileSource(
     String path, @Nullable FileFormat format, Map<String, String> options, @Nullable String schema)
     implements Source {
+  private static final List<String> FILTERS =
+      List.of("pathGlobFilter", "modifiedBefore", "modifiedAfter");
+
   public FileSource {
     options = Map.copyOf(options);
     if (path.isBlank()) {
@@ -45,33 +57,89 @@ public record FileSource(
   public Dataset<Row> read(Reading reading) throws IOException {
     Storage storage = Storage.of(PathNames.parse(path), reading.hadoopConf());
     List<Path> roots = roots(storage);
-    FileFormat kind = format == null ? formatOf(storage, roots) : format;
     StructType columns = schema == null ? null : StructType.fromDDL(schema);
     Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     given.putAll(options);
     given.remove("ignoreCorruptFiles");
     given.remove("ignoreMissingFiles");
-    // The folder code=007 must stay 007.
-    reading.spark().conf().set("spark.sql.sources.partitionColumnTypeInference.enabled", false);
+    prepare(reading.spark());
 
-    if (kind == FileFormat.CSV || kind == FileFormat.TSV) {
-      DataFrameReader lister = reading.spark().read().format("binaryFile");
-      for (String option : List.of("recursiveFileLookup", "pathGlobFilter")) {
-        Optional.ofNullable(given.remove(option)).ifPresent(value -> lister.option(option, value));
+    Optional<FileFormat> kind = format == null ? formatOf(storage, roots) : Optional.of(format);
+    if (kind.isPresent() && kind.get().isTyped()) {
+      if (storage.isLocal() && names(storage, roots).anyMatch(name -> name.contains(":"))) {
+        // Hadoop fails to spell the name of such a file's checksums.
+        given.put("fs.file.impl", RawLocalFileSystem.class.getName());
+        given.put("fs.file.impl.disable.cache", "true");
       }
-      return new CsvFiles(reading, CsvOptions.parse(kind, given), columns)
-          .read(path, load(lister, roots));
+      return readTyped(reading, kind.get(), roots, given, columns);
     }
-    if (kind == FileFormat.AVRO) {
-      return AvroFiles.read(reading, given, columns, roots);
+    boolean filtered = FILTERS.stream().anyMatch(given::containsKey);
+    TextFiles files = list(reading, roots, given);
+    boolean loose = "false".equalsIgnoreCase(given.remove("manifest")) || format == FileFormat.TEXT;
+    Optional<ExportFiles> export =
+        loose ? Optional.empty() : ExportFiles.find(files, storage, roots);
+    if (export.isPresent()) {
+      export.get().checkWhole(filtered ? List.of() : roots);
+      Dataset<Row> rows = export.get().read(given);
+      return columns == null
+          ? rows
+          : Retyping.apply(reading.spark(), rows, columns, export.get().folderColumns(), true);
     }
-    DataFrameReader reader = reading.spark().read().format(kind.toString());
+    return switch (kind.orElseThrow(this::unknownFormat)) {
+      case CSV -> new CsvFiles(files, ",", given).read(columns);
+      case TSV -> new CsvFiles(files, "\t", given).read(columns);
+      case JSON -> JsonFiles.read(files, given, columns);
+      default -> LineFiles.read(files, given, columns);
+    };
+  }
+
+  private static void prepare(SparkSession spark) {
+    SQLConf conf = spark.sessionState().conf();
+    // The folder code=007 must stay 007.
+    conf.setConfString("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
+    // Spark would start a task for each of a glob's matches, only to list it.
+    String listers = "spark.sql.sources.parallelPartitionDiscovery.parallelism";
+    if (!conf.contains(listers)) {
+      conf.setConfString(listers, "" + 4 * spark.sparkContext().defaultParallelism());
+    }
+  }
+
+  private static Dataset<Row> readTyped(
+      Reading reading,
+      FileFormat kind,
+      List<Path> roots,
+      Map<String, String> given,
+      @Nullable StructType columns)
+      throws IOException {
     // Without merging, Spark takes one file's columns and drops those that only others have.
-    reader.option("mergeSchema", true).option("prefersDecimal", true).option("mode", "FAILFAST");
-    if (columns != null) {
-      reader.schema(columns);
+    Dataset<Row> rows =
+        kind == FileFormat.AVRO
+            ? AvroFiles.read(reading, given, roots)
+            : load(
+                reading
+                    .spark()
+                    .read()
+                    .format(kind.toString())
+                    .option("mergeSchema", true)
+                    .options(given),
+                roots);
+    if (columns == null) {
+      return rows;
     }
-    return load(reader.options(given), roots);
+    List<String> folders = List.of(FileListing.indexOf(rows).partitionSchema().fieldNames());
+    return Retyping.apply(reading.spark(), reading.read(same -> rows), columns, folders, false);
+  }
+
+  /** Lists the files by Spark's rules, and takes the options that concern those. */
+  private TextFiles list(Reading reading, List<Path> roots, Map<String, String> given)
+      throws IOException {
+    DataFrameReader lister = reading.spark().read().format("binaryFile");
+    for (String option :
+        Stream.concat(FILTERS.stream(), Stream.of("recursiveFileLookup", "basePath")).toList()) {
+      Optional.ofNullable(given.remove(option)).ifPresent(value -> lister.option(option, value));
+    }
+    Dataset<Row> listing = reading.read(same -> load(lister, roots));
+    return TextFiles.of(reading.spark(), path, FileListing.indexOf(listing));
   }
 
   static Dataset<Row> load(DataFrameReader reader, List<Path> roots) {
@@ -103,24 +171,29 @@ public record FileSource(
     return visible;
   }
 
-  private FileFormat formatOf(Storage storage, List<Path> roots) throws IOException {
+  private Optional<FileFormat> formatOf(Storage storage, List<Path> roots) throws IOException {
     Optional<FileFormat> named = FileFormat.of(PathNames.parse(path).getName());
     if (named.isPresent()) {
-      return named.get();
+      return named;
     }
-    List<Optional<FileFormat>> found = new ArrayList<>();
+    List<Optional<FileFormat>> found =
+        names(storage, roots).map(FileFormat::of).distinct().toList();
+    return found.size() == 1 ? found.get(0) : Optional.empty();
+  }
+
+  private static Stream<String> names(Storage storage, List<Path> roots) throws IOException {
+    List<FileStatus> files = new ArrayList<>();
     for (Path root : roots) {
-      for (FileStatus file : storage.files(root, PathNames::isVisible)) {
-        if (!LzoIndex.isIndexName(file.getPath().getName())) {
-          found.add(FileFormat.of(file.getPath().getName()));
-        }
-      }
+      files.addAll(storage.files(root, PathNames::isVisible));
     }
-    if (Set.copyOf(found).size() != 1 || found.get(0).isEmpty()) {
-      throw new UsageException(
-          "Cannot tell the format of %s from its extension. Give --from-format, one of %s."
-              .formatted(path, Arrays.toString(FileFormat.values())));
-    }
-    return found.get(0).get();
+    return files.stream()
+        .map(file -> file.getPath().getName())
+        .filter(name -> !LzoIndex.isIndexName(name));
+  }
+
+  private UsageException unknownFormat() {
+    return new UsageException(
+        "Cannot tell the format of %s from its extension. Give --from-format, one of %s."
+            .formatted(path, Arrays.toString(FileFormat.values())));
   }
 }

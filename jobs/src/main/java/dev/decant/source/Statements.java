@@ -10,6 +10,8 @@ final class Statements {
   /** These take bare text, in which a glob or a double dash starts no comment. */
   private static final Pattern BARE_TEXT = Pattern.compile("(?i)\\s*(SET|ADD)\\s");
 
+  private static final String CURLY_QUOTES = "‘’‚“”„";
+
   private final String text;
   private final List<String> statements = new ArrayList<>();
   private final StringBuilder current = new StringBuilder();
@@ -20,10 +22,6 @@ final class Statements {
 
   /** The statements without their comments, which may mention variables that don't exist. */
   static List<String> split(String script) {
-    if (script.contains("\0")) {
-      throw new UsageException(
-          "The script holds NUL characters, as UTF-16 does. Save it as UTF-8.");
-    }
     // A line break inside a string must be the same whichever editor saved the script.
     return new Statements(script.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n")).split();
   }
@@ -40,6 +38,8 @@ final class Statements {
       } else if (startsComment(i, "/*")) {
         end = endOfComment(i);
         current.append(text.startsWith("/*+", i) ? text.substring(i, end) : " ");
+      } else if (isOddSpace(c) || CURLY_QUOTES.indexOf(c) >= 0) {
+        current.append(pasted(i));
       } else {
         end = c == '\'' || c == '"' || c == '`' ? endOfQuote(i) : end;
         current.append(text, i, end);
@@ -48,6 +48,26 @@ final class Statements {
     }
     endStatement();
     return statements;
+  }
+
+  /** Spark 3.5 takes none of these for a space. A byte order mark is left by joining files. */
+  private static boolean isOddSpace(char c) {
+    return c > 127 && (Character.isSpaceChar(c) || c == '\u200B' || c == '\uFEFF');
+  }
+
+  /** What stands for a character that comes with text from a web page or a word processor. */
+  private char pasted(int at) {
+    char c = text.charAt(at);
+    boolean bare = BARE_TEXT.matcher(current).lookingAt();
+    if (isOddSpace(c) == bare) {
+      throw new UsageException(
+          bare
+              ? "Line %s of the SQL has a no-break or invisible space in a setting. Type a plain one."
+                  .formatted(lineOf(at))
+              : "Line %s of the SQL has the curly quote %s outside a string. Type a straight one: ' or \"."
+                  .formatted(lineOf(at), c));
+    }
+    return bare ? c : ' ';
   }
 
   private boolean startsComment(int at, String opening) {
@@ -95,7 +115,11 @@ final class Statements {
   }
 
   private UsageException neverClosed(String what, int start) {
-    long line = text.substring(0, start + 1).lines().count();
-    return new UsageException("The " + what + " on line " + line + " of the SQL is never closed.");
+    return new UsageException(
+        "The " + what + " on line " + lineOf(start) + " of the SQL is never closed.");
+  }
+
+  private long lineOf(int at) {
+    return text.substring(0, at + 1).lines().count();
   }
 }

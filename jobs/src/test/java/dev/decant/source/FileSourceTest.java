@@ -8,14 +8,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.decant.testing.Outcome;
+import dev.decant.testing.Temp;
 import dev.decant.testing.TestData;
+import dev.decant.testing.TestSpark;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSourceTest {
@@ -61,22 +64,6 @@ class FileSourceTest {
     decant("sql", "--from", dir + "/none*").fails(1, "no such file");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "INT,x",
-    "INT,1.5",
-    "TINYINT,300",
-    "'DECIMAL(5,2)',1.234",
-    "DATE,01/02/2024",
-    "DATE,2024",
-    "DATE,2024-01-01 10:00:00",
-    "TIMESTAMP,10:00:00",
-    "TIMESTAMP,2024-01-01 00:00:00.1234567"
-  })
-  void aValueThatItsTypeWouldChangeFails(String type, String value) throws Exception {
-    read("a.csv", "v\n" + value + "\n", "--from-schema", "v " + type).fails(1, "'v'", value);
-  }
-
   @Test
   void aSchemaTypesColumnsByName() throws Exception {
     String schema = "a INT, b DECIMAL(5, 2)";
@@ -86,30 +73,77 @@ class FileSourceTest {
   }
 
   @Test
-  void jsonKeepsItsDigitsAndFailsOnABrokenLine() throws Exception {
-    assertThat(read("a.jsonl", "\uFEFF{\"n\": 0.12345678901234567890123}\r\n\r\n").out())
-        .isEqualTo("0.12345678901234567890123\n");
-    read("b.jsonl", "{\"n\": 1}\n{\"n\": \n").fails(1, "alformed");
+  void aNameThatHidesTheFileOrItsFormatIsRefused() throws Exception {
     read("c.dat", "1").fails(2, "--from-format");
     read("_d.csv", "1").fails(1, "Spark skips");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "comma_in_quotes",
-        "empty",
-        "escaped_quotes",
-        "newlines",
-        "simple",
-        "simple_crlf",
-        "utf8"
-      })
-  void csvSpectrum(String name) throws Exception {
-    JsonNode expected =
-        new ObjectMapper().readTree(TestData.file("csv/" + name + ".json").toFile());
-    Outcome outcome = decant("sql", "--from", TestData.file("csv/" + name + ".csv"), "--json");
-    assertThat(outcome.succeeds().json().get("data")).isEqualTo(expected);
+  @ValueSource(strings = {"csv", "tsv", "jsonl", "csv.gz", "avro", "parquet"})
+  void anyNameServesAsTargetAndAsSource(String kind) throws Exception {
+    Path folder = dir.resolve("Données (copy 2) [a] {b,c} 100% #1 12:30");
+    Path file = folder.resolve("é [1]* %20 #2 12:30." + kind);
+    String query = "SELECT 'Zoë' name";
+    if (kind.equals("parquet")) {
+      TestSpark.session().sql(query).write().parquet(dir.resolve("plain").toString());
+      Files.createDirectories(folder);
+      Files.move(Temp.parts(dir.resolve("plain")).get(0), file);
+    } else {
+      decant(kind.equals("avro") ? "avro" : "export", "-e", query, "--to", file).succeeds();
+    }
+    for (Path from : List.of(file, folder)) {
+      assertThat(decant("sql", "--from", from).succeeds().out()).isEqualTo("Zoë\n");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "avro"})
+  void aSchemaNeverRoundsTypedFilesOrMakesUpNulls(String format) {
+    Path from = dir.resolve("typed");
+    TestSpark.session()
+        .sql(
+            """
+            SELECT 3000000000 Id, 1.25 price, '007' code, TIMESTAMP '2024-01-02 03:04:05' at,
+              array(named_struct('a', 1.5D, 'b', 2)) list, '08' day
+            """)
+        .write()
+        .partitionBy("day")
+        .format(format)
+        .save(from.toString());
+    Map.of(
+            "ID BIGINT", "3000000000\t08\n",
+            "code INT, price DECIMAL(9,3), day INT", "7\t1.250\t8\n",
+            "at STRING, list ARRAY<STRUCT<B: BIGINT>>", "2024-01-02 03:04:05\t[{\"B\":2}]\t08\n")
+        .forEach(
+            (schema, rows) ->
+                assertThat(decant("sql", "--from", from, "--from-schema", schema).succeeds().out())
+                    .isEqualTo(rows));
+    Map.of(
+            "id INT", "3000000000",
+            "price DECIMAL(9,1)", "1.25",
+            "prize DOUBLE", "prize",
+            "code VARCHAR(2)", "007",
+            "at DATE", "03:04:05",
+            "list ARRAY<STRUCT<a: INT>>", "1.5",
+            "list ARRAY<STRUCT<c: INT>>", "'c'",
+            "list STRING", "Convert it in SQL")
+        .forEach(
+            (schema, cause) ->
+                decant("sql", "--from", from, "--from-schema", schema).fails(1, cause));
+  }
+
+  @Test
+  void csvSpectrum() throws Exception {
+    List<String> names =
+        Temp.names(TestData.file("csv")).stream().filter(n -> n.endsWith(".csv")).toList();
+    assertThat(names).isNotEmpty();
+    for (String name : names) {
+      JsonNode expected =
+          new ObjectMapper()
+              .readTree(TestData.file("csv/" + name.replace(".csv", ".json")).toFile());
+      Outcome outcome = decant("sql", "--from", TestData.file("csv/" + name), "--json");
+      assertThat(outcome.succeeds().json().get("data")).as(name).isEqualTo(expected);
+    }
   }
 
   private static void assertCure(Path file, String option) {

@@ -1,10 +1,11 @@
 package dev.decant.source;
 
 import static dev.decant.testing.Cli.decant;
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.decant.testing.TestSpark;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -36,9 +37,37 @@ class ScriptTest {
           .isEqualTo("scripts\thello a=$1;\t--\tit's;\t\\\\\t/data/*/x--y\t7\n");
     }
     assertThat(TestSpark.session().catalog().currentDatabase()).isEqualTo("default");
+  }
 
-    Files.writeString(file, SCRIPT, UTF_16);
-    decant("sql", "-f", file).fails(1, "not UTF-8");
+  @ParameterizedTest
+  @CsvSource({"UTF-16, line 1", "UTF-16LE, line 1", "windows-1252, line 2"})
+  void anotherEncodingMustBeNamed(String encoding, String line, @TempDir Path dir)
+      throws Exception {
+    Path file = dir.resolve("my [1] é%20#:.SQL");
+    Files.writeString(
+        file,
+        "USE default;;\r\nSELECT 'Zoë €';\r\n;\r\n/* end */ -- end",
+        Charset.forName(encoding));
+    decant("sql", "-f", file).fails(1, file.toString(), line, "--script-encoding");
+    assertThat(decant("sql", "-f", file, "--script-encoding", encoding).out()).isEqualTo("Zoë €\n");
+    assertThat(decant("sql", "-f", file, "--from-option", "encoding=" + encoding).out())
+        .isEqualTo("Zoë €\n");
+  }
+
+  @Test
+  void utf16WithoutAMarkIsNotTakenForUtf8(@TempDir Path dir) throws Exception {
+    decant("sql", "-f", Files.writeString(dir.resolve("a.sql"), "SELECT 1", UTF_16LE))
+        .fails(1, "NUL", "UTF-16LE");
+    decant("sql", "-f", dir).fails(1, "folder");
+  }
+
+  @Test
+  void pastedSpacesAreSpacesOutsideStrings() {
+    assertThat(
+            Statements.split("\uFEFFSELECT\u00A01,\u200B'a\u00A0’'; -- it’s\n\uFEFFSET a=O’Hara"))
+        .containsExactly("SELECT 1, 'a\u00A0’'", "SET a=O’Hara");
+    decant("sql", "-e", "SELECT 1,\n‘a’").fails(2, "Line 2", "curly quote");
+    decant("sql", "-e", "SET a=\u00A01; SELECT 1").fails(2, "Line 1", "no-break");
   }
 
   @Test

@@ -1,0 +1,52 @@
+package dev.decant.source.text;
+
+import dev.decant.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.hadoop.io.compress.SplittableCompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/** Opens files, through the codec that their manifest names, or their name in any letter case. */
+record Disk(Configuration conf, CompressionCodecFactory codecs) {
+  Disk(Configuration conf) {
+    this(conf, new CompressionCodecFactory(conf));
+  }
+
+  InputStream stored(Path file) throws IOException {
+    return Storage.of(file, conf).open(file);
+  }
+
+  /** Closing the result closes {@code stored}, and so does a failure. */
+  InputStream content(Piece file, InputStream stored) throws IOException {
+    Piece.Listed listed = file.listed();
+    try {
+      if (listed != null) {
+        return listed.codec().open(stored, file.path().toString());
+      }
+      CompressionCodec codec = codec(file.path());
+
+      return codec == null ? stored : codec.createInputStream(stored);
+    } catch (IOException | RuntimeException e) {
+      stored.close();
+      throw e;
+    }
+  }
+
+  /** Hadoop's line reader knows no {@code .GZ}, and can't open a local name with a colon. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean splits(Path file) {
+    CompressionCodec codec = codec(file);
+    return !file.getName().contains(":")
+        && codec == codecs.getCodec(file)
+        && (codec == null || codec instanceof SplittableCompressionCodec);
+  }
+
+  private @Nullable CompressionCodec codec(Path file) {
+    return codecs.getCodec(new Path(null, null, file.getName().toLowerCase(Locale.ROOT)));
+  }
+}

@@ -1,0 +1,221 @@
+package dev.decant.source.text;
+
+import static java.nio.charset.CodingErrorAction.REPLACE;
+
+import dev.decant.DecantException;
+import dev.decant.Limits;
+import dev.decant.manifest.Checksum;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyReader;
+import org.apache.commons.io.input.TeeInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The text of one piece, strictly decoded. It knows the line, and so can say where a fault is. */
+final class Input implements Closeable {
+  /** In characters, each of which may take two bytes of memory. */
+  static final int MAX_RECORD = Limits.VALUE_BYTES / 2;
+
+  /** More than all buffers between the decoder and a parser hold. */
+  static final int READ_AHEAD = 32 << 10;
+
+  private static final int HEAD = 1024;
+
+  private final Piece piece;
+  private final Decoding decoding;
+  private final Disk disk;
+  private final Checksum checksum = new Checksum();
+  private @Nullable InputStream stored;
+  private @Nullable BufferedReader text;
+  private @Nullable SplitLines split;
+  private long line = 1;
+  private long linesRead;
+  private long recordChars;
+
+  /** A step of reading. */
+  interface Step<T extends @Nullable Object> {
+    T run() throws IOException;
+  }
+
+  Input(Piece piece, Decoding decoding, Disk disk) {
+    this.piece = piece;
+    this.decoding = decoding;
+    this.disk = disk;
+  }
+
+  static BadInput tooLong() {
+    return new BadInput(
+        "a record is longer than %s characters, which is the limit. Is a quote left open, or are"
+            + " the line breaks missing?",
+        MAX_RECORD);
+  }
+
+  /** Runs a step, and gives any failure its file and line. */
+  <T extends @Nullable Object> T locating(Step<T> step) {
+    try {
+      try {
+        return step.run();
+      } catch (UncheckedIOException e) {
+        throw Objects.requireNonNull(e.getCause());
+      }
+    } catch (BadInput e) {
+      throw failure(line, e.getMessage());
+    } catch (CharacterCodingException e) {
+      throw failure(
+          split == null ? firstUndecodableLine() : line,
+          ("it is not %s text. Name its encoding, as in --from-option encoding=windows-1252 or"
+                  + " encoding=UTF-16.")
+              .formatted(decoding.encoding()));
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** The whole file from where {@link #readLine} has left it, without a byte order mark. */
+  BufferedReader text() throws IOException {
+    if (text == null) {
+      InputStream bytes = disk.stored(piece.path());
+      stored = piece.listed() == null ? bytes : new TeeInputStream(bytes, checksum);
+      text = new BufferedReader(bounded(decoded(stored, decoding.charset().newDecoder())));
+      checkHead(text);
+    }
+    return text;
+  }
+
+  /** The next line without its end, or null after the last. */
+  @Nullable String readLine() throws IOException {
+    beginRecord(++linesRead);
+    if (piece.isWhole()) {
+      return text().readLine();
+    }
+    if (split == null) {
+      if (piece.start() == 0) {
+        text().close();
+      }
+      split = new SplitLines(piece, disk.conf());
+    }
+    return split.next();
+  }
+
+  /** Passes over the lines above the data, and returns how many lines have now been read. */
+  long skipTitle() throws IOException {
+    while (linesRead < decoding.skipLines()) {
+      if (readLine() == null) {
+        break;
+      }
+    }
+    return linesRead;
+  }
+
+  void beginRecord(long firstLine) {
+    line = firstLine;
+    recordChars = 0;
+  }
+
+  /** After the last record, checks the file against its manifest. */
+  void finish() throws IOException {
+    Piece.Listed listed = piece.listed();
+    if (listed != null && stored != null) {
+      stored.transferTo(OutputStream.nullOutputStream());
+      if (!checksum.value().equals(listed.crc32c())) {
+        throw ExportFiles.changed(piece.path(), "its checksum is not the one in its manifest");
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(text, stored, split);
+  }
+
+  private Reader decoded(InputStream bytes, CharsetDecoder decoder) throws IOException {
+    return new InputStreamReader(disk.content(piece, bytes), decoder);
+  }
+
+  private Reader bounded(Reader chars) {
+    return new ProxyReader(chars) {
+      @Override
+      protected void afterRead(int count) {
+        recordChars += count;
+        if (recordChars > MAX_RECORD + READ_AHEAD) {
+          throw tooLong();
+        }
+      }
+    };
+  }
+
+  /** UTF-16 decodes without an error as most other encodings, and in the wrong byte order. */
+  private void checkHead(BufferedReader chars) throws IOException {
+    char[] buffer = new char[HEAD];
+    chars.mark(HEAD);
+    String head = new String(buffer, 0, IOUtils.read(chars, buffer));
+    chars.reset();
+    int nul = head.indexOf('\0');
+    int feed = head.indexOf('\n');
+    if (!decoding.allowsNul() && nul >= 0 && (feed < 0 || nul <= feed + 1)) {
+      throw new BadInput(
+          "it holds NUL characters, as UTF-16 does. Give --from-option encoding=%s, or"
+              + " encoding=UTF-8 if they are meant.",
+          nul == 0 ? "UTF-16BE" : nul == 1 ? "UTF-16LE" : "UTF-16");
+    }
+    // These are a line feed and a byte order mark with their bytes swapped, and no characters.
+    if (decoding.encoding().startsWith("UTF-16")
+        && (head.contains("\u0A00") || head.startsWith("\uFFFE"))) {
+      throw new BadInput(
+          "it has the other byte order. Give --from-option encoding=UTF-16%s.",
+          decoding.encoding().endsWith("LE") ? "BE" : "LE");
+    }
+    if (decoding.skipsBom() && head.startsWith("\uFEFF")) {
+      IOUtils.skipFully(chars, 1);
+    }
+  }
+
+  /** The decoder runs ahead of the parser, so the file is read again with the bad bytes marked. */
+  private long firstUndecodableLine() {
+    CharsetDecoder marking = decoding.charset().newDecoder().replaceWith("\uFFFF");
+    marking.onMalformedInput(REPLACE).onUnmappableCharacter(REPLACE);
+    try (LineNumberReader again =
+        new LineNumberReader(decoded(disk.stored(piece.path()), marking))) {
+      int c = 0;
+      while (c >= 0 && c != '\uFFFF') {
+        c = again.read();
+      }
+      return Integer.toUnsignedLong(again.getLineNumber()) + 1;
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private DecantException failure(long lineInPiece, @Nullable String reason) {
+    try {
+      long number = SplitLines.before(piece, disk.conf()) + lineInPiece;
+      return new DecantException(
+          "Cannot read %s, line %s: %s".formatted(piece.path(), number, reason));
+    } catch (IOException | BadInput e) {
+      return new DecantException("Cannot read " + piece.path() + ": " + reason, e);
+    }
+  }
+
+  private DecantException unreadable(IOException cause) {
+    String reason = Objects.toString(cause.getMessage(), "it is cut short");
+    if (cause instanceof AccessDeniedException) {
+      reason = "permission denied.";
+    } else if (cause instanceof NoSuchFileException) {
+      reason = "it is gone.";
+    }
+    return new DecantException("Cannot read " + piece.path() + ": " + reason, cause);
+  }
+}

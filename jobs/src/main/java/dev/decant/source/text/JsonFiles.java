@@ -1,0 +1,75 @@
+package dev.decant.source.text;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON objects as rows. Without a schema, a first pass finds the columns. */
+public final class JsonFiles {
+  private JsonFiles() {}
+
+  public static Dataset<Row> read(
+      TextFiles files, Map<String, String> given, @Nullable StructType schema) {
+    Options options = new Options("JSON", given);
+    Decoding decoding = Decoding.of(options);
+    boolean multiLine = options.flag("multiLine").orElse(false);
+    boolean mixedAsText = options.oneOf("mixed", "text").isPresent();
+    boolean ignoresExtraKeys = options.oneOf("extraKeys", "ignore").isPresent();
+    Spelling spelling = files.spelling().withTimes(options).with(Spelling.Binary.BASE64);
+    options.refuseTheRest();
+
+    StructType columns =
+        schema == null
+            ? infer(files, decoding, multiLine, mixedAsText)
+            : Columns.without(schema, List.of(files.folders().fieldNames()));
+    JsonValues rules =
+        new JsonValues(spelling, schema == null, schema != null || mixedAsText, ignoresExtraKeys);
+    return (schema == null ? files : files.withFolderTypes(schema))
+        .rows(columns, decoding, !multiLine, opener(columns, rules, multiLine));
+  }
+
+  static Records.Opener opener(StructType columns, JsonValues rules, boolean multiLine) {
+    return input -> {
+      JsonObjects objects = new JsonObjects("", columns, rules);
+      JsonRecords records = new JsonRecords(input, multiLine);
+      return () -> records.next(objects::read);
+    };
+  }
+
+  private static StructType infer(
+      TextFiles files, Decoding decoding, boolean multiLine, boolean mixedAsText) {
+    boolean caseSensitive = files.caseSensitive();
+    TextFiles.Task<JsonShape> task =
+        (pieces, disk) -> {
+          JsonShape shape = new JsonShape(caseSensitive);
+          for (Piece piece : pieces) {
+            try (Input input = new Input(piece, decoding, disk)) {
+              input.locating(() -> addAll(new JsonRecords(input, multiLine), shape));
+            }
+          }
+          return List.of(shape).iterator();
+        };
+    JsonShape all = new JsonShape(caseSensitive);
+    try {
+      files.run(!multiLine && decoding.splits(), task).collect().forEach(all::add);
+      if (all.type(mixedAsText) instanceof StructType columns && columns.length() > 0) {
+        return columns;
+      }
+    } catch (BadInput e) {
+      throw files.failure(String.valueOf(e.getMessage()));
+    }
+    throw files.noColumns();
+  }
+
+  private static JsonShape addAll(JsonRecords records, JsonShape shape) throws IOException {
+    JsonShape added;
+    do {
+      added = records.next(parser -> shape.add(parser, 0));
+    } while (added != null);
+    return shape;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.decant.source.text;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.decant.encode.Names;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON objects as the fields of a row or a struct. A missing key is NULL. */
+final class JsonObjects {
+  private final StructType struct;
+  private final JsonValues rules;
+  private final List<JsonValues.Reader> readers = new ArrayList<>();
+  private final Map<String, Integer> exact = new HashMap<>();
+  private final Map<String, Integer> folded = new HashMap<>();
+
+  /** {@code prefix} stands before the fields' names in messages. */
+  JsonObjects(String prefix, StructType struct, JsonValues rules) {
+    this.struct = struct;
+    this.rules = rules;
+    // An export numbers the names that repeat.
+    List<String> names = Names.distinct(List.of(struct.fieldNames()));
+    for (int i = 0; i < names.size(); i++) {
+      String name = JsonValues.whole(names.get(i));
+      readers.add(rules.of(prefix + name, struct.fields()[i].dataType()));
+      exact.put(name, i);
+      folded.putIfAbsent(Columns.key(name), i);
+    }
+  }
+
+  @Nullable Object[] read(JsonParser parser) throws IOException {
+    @Nullable Object[] values = new Object[readers.size()];
+    BitSet seen = new BitSet(values.length);
+    String extra = null;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      int field = fieldOf(key);
+      parser.nextToken();
+      if (field < 0) {
+        extra = key;
+        parser.skipChildren();
+      } else if (seen.get(field)) {
+        throw new BadInput(
+            "an object has the key '%s' twice. Remove one, or read the lines with --from-format text.",
+            BadInput.shown(key));
+      } else {
+        seen.set(field);
+        values[field] = readers.get(field).read(parser);
+      }
+    }
+    int missing = seen.nextClearBit(0);
+    if (extra != null && missing < values.length && !rules.ignoresExtraKeys()) {
+      throw new BadInput(
+          "an object lacks '%s', and has '%s', which --from-schema lacks. If neither is"
+              + " misspelled, give --from-option extraKeys=ignore.",
+          struct.fields()[missing].name(), BadInput.shown(extra));
+    }
+    Columns.checkNotNull(struct, values);
+    return values;
+  }
+
+  /** Negative for a key that is not declared. */
+  private int fieldOf(String key) {
+    Integer field = exact.get(key);
+    if (field != null) {
+      return field;
+    }
+    int alike = folded.getOrDefault(Columns.key(key), -1);
+    if (rules.inferred() && alike < 0) {
+      throw new BadInput(
+          "the key '%s' is new. Was the file changed meanwhile?", BadInput.shown(key));
+    } else if (rules.inferred()) {
+      throw new BadInput(
+          "the keys '%s' and '%s' differ only in case. For two columns, give --conf"
+              + " spark.sql.caseSensitive=true; for one, name it in --from-schema.",
+          BadInput.shown(struct.fields()[alike].name()), BadInput.shown(key));
+    }
+    return alike;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.decant.source.text;
+
+import dev.decant.UsageException;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each line as a row of one column, {@code value}. A blank line is an empty string. */
+public final class LineFiles {
+  private LineFiles() {}
+
+  public static Dataset<Row> read(
+      TextFiles files, Map<String, String> given, @Nullable StructType schema) {
+    Options options = new Options("text", given);
+    Decoding decoding = Decoding.of(options);
+    Spelling spelling = files.spelling().withTimes(options);
+    options.refuseTheRest();
+    StructType column =
+        schema == null
+            ? Columns.text(List.of("value"))
+            : Columns.without(schema, List.of(files.folders().fieldNames()));
+    if (column.length() != 1) {
+      throw new UsageException(
+          "The format text has one column. For several, give --from-format csv and --from-option sep=C.");
+    }
+    return (schema == null ? files : files.withFolderTypes(schema))
+        .rows(
+            column,
+            decoding,
+            true,
+            input -> {
+              TextValues.Parser parser = TextValues.ofColumns(column, spelling).get(0);
+              input.skipTitle();
+              return () -> {
+                String line = input.readLine();
+                return line == null ? null : new Object[] {parser.parse(line)};
+              };
+            });
+  }
+}

@@ -1,0 +1,73 @@
+package dev.decant.source.text;
+
+import dev.decant.UsageException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What {@code --from-option} gave. A reader takes those that it knows, and the rest are refused.
+ */
+final class Options {
+  private final String reader;
+  private final Map<String, String> left = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<String> known = new LinkedHashSet<>();
+
+  Options(String reader, Map<String, String> given) {
+    this.reader = reader;
+    left.putAll(given);
+    alwaysSo("mode", "FAILFAST");
+  }
+
+  /** Accepts an option of Spark's, if it asks for what is always so here. */
+  void alwaysSo(String name, String value) {
+    if (value.equalsIgnoreCase(left.get(name))) {
+      left.remove(name);
+    }
+  }
+
+  Optional<String> text(String name) {
+    known.add(name);
+    return Optional.ofNullable(left.remove(name));
+  }
+
+  /** The value in lower case. */
+  Optional<String> oneOf(String name, String... choices) {
+    Optional<String> value = text(name).map(text -> text.toLowerCase(Locale.ROOT));
+    if (value.isPresent() && !List.of(choices).contains(value.get())) {
+      throw wrong(name + " is " + String.join(" or ", choices));
+    }
+    return value;
+  }
+
+  Optional<Boolean> flag(String name) {
+    return oneOf(name, "true", "false").map(Boolean::parseBoolean);
+  }
+
+  Optional<Integer> count(String name) {
+    Optional<String> value = text(name);
+    if (value.isPresent() && !value.get().matches("\\d{1,9}")) {
+      throw wrong(name + " is a whole number");
+    }
+    return value.map(Integer::parseInt);
+  }
+
+  void refuseTheRest() {
+    refuseTheRest("The options are " + String.join(", ", known) + ".");
+  }
+
+  void refuseTheRest(String remedy) {
+    if (!left.isEmpty()) {
+      String wrong = wrong("it does not take " + String.join(", ", left.keySet())).getMessage();
+      throw new UsageException(wrong + " " + remedy);
+    }
+  }
+
+  UsageException wrong(String reason) {
+    return new UsageException("Wrong --from-option for " + reader + ": " + reason + ".");
+  }
+}

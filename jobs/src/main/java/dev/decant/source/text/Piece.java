@@ -1,0 +1,32 @@
+package dev.decant.source.text;
+
+import dev.decant.storage.Compression;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of {@code size} stored bytes, or the range of it that one task reads.
+ *
+ * @param partition the value of each column that is named by folders
+ * @param listed what a manifest says of the whole file, if one does
+ */
+record Piece(
+    Path path,
+    long size,
+    long start,
+    long length,
+    List<@Nullable String> partition,
+    @Nullable Listed listed)
+    implements Serializable {
+  record Listed(Compression codec, String crc32c) implements Serializable {}
+
+  boolean isWhole() {
+    return length == size;
+  }
+
+  Piece range(long from, long count) {
+    return new Piece(path, size, from, count, partition, listed);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.decant.source.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharsetDecoder;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.LineRecordReader;
+import org.jspecify.annotations.Nullable;
+
+/** The lines that start in a range of a UTF-8 file. */
+final class SplitLines implements Closeable {
+  private final LineRecordReader reader;
+  private final CharsetDecoder decoder = UTF_8.newDecoder();
+  private final LongWritable offset = new LongWritable();
+
+  /** Hadoop's own limit would skip a long line. */
+  private final Text line =
+      new Text() {
+        @Override
+        public void append(byte[] bytes, int start, int length) {
+          if (getLength() + length > Input.MAX_RECORD) {
+            throw Input.tooLong();
+          }
+          super.append(bytes, start, length);
+        }
+      };
+
+  SplitLines(Piece piece, Configuration conf) throws IOException {
+    FileSplit split = new FileSplit(piece.path(), piece.start(), piece.length(), new String[0]);
+    reader = new LineRecordReader(conf, split);
+  }
+
+  /** Reads the file up to the range, so it serves only to say where a failure is. */
+  static long before(Piece piece, Configuration conf) throws IOException {
+    long count = 0;
+    if (piece.start() > 0) {
+      try (SplitLines earlier = new SplitLines(piece.range(0, piece.start()), conf)) {
+        while (earlier.advance()) {
+          count++;
+        }
+      }
+    }
+    return count;
+  }
+
+  @Nullable String next() throws IOException {
+    return advance()
+        ? decoder.decode(ByteBuffer.wrap(line.getBytes(), 0, line.getLength())).toString()
+        : null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+
+  private boolean advance() throws IOException {
+    return reader.next(offset, line);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.decant.source.text;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a task's pieces, one piece after another, each with its folders' values. */
+final class TaskRows implements Iterator<InternalRow> {
+  private final Iterator<Piece> pieces;
+  private final Function<Piece, Input> inputs;
+  private final Records.Opener opener;
+  private final StructType schema;
+  private final List<TextValues.Parser> folders;
+  private final @Nullable Object[] folderValues;
+  private @Nullable Input input;
+  private Records records = () -> null;
+  private @Nullable InternalRow row;
+
+  TaskRows(
+      Iterator<Piece> pieces,
+      Function<Piece, Input> inputs,
+      Records.Opener opener,
+      StructType schema,
+      List<TextValues.Parser> folders) {
+    this.pieces = pieces;
+    this.inputs = inputs;
+    this.opener = opener;
+    this.schema = schema;
+    this.folders = folders;
+    this.folderValues = new Object[folders.size()];
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> close());
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (row == null) {
+      Input current = input;
+      if (current != null) {
+        current.locating(() -> advance(current));
+      } else if (pieces.hasNext()) {
+        Piece piece = pieces.next();
+        Input opened = inputs.apply(piece);
+        input = opened;
+        records = opened.locating(() -> open(piece, opened));
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public InternalRow next() {
+    InternalRow next = hasNext() ? row : null;
+    if (next == null) {
+      throw new NoSuchElementException();
+    }
+    row = null;
+    return next;
+  }
+
+  private Records open(Piece piece, Input opened) throws IOException {
+    for (int i = 0; i < folderValues.length; i++) {
+      String value = piece.partition().get(i);
+      folderValues[i] = value == null ? null : folders.get(i).parse(value);
+    }
+    return opener.open(opened);
+  }
+
+  private boolean advance(Input current) throws IOException {
+    @Nullable Object[] values = records.next();
+    if (values == null) {
+      current.finish();
+      close();
+      return false;
+    }
+    int width = values.length;
+    if (folderValues.length > 0) {
+      values = Arrays.copyOf(values, width + folderValues.length);
+      System.arraycopy(folderValues, 0, values, width, folderValues.length);
+    }
+    Columns.checkNotNull(schema, values);
+    row = new GenericInternalRow(values);
+    return true;
+  }
+
+  private void close() {
+    if (input != null) {
+      input.close();
+      input = null;
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.decant.source.text;
+
+import dev.decant.DecantException;
+import dev.decant.encode.Names;
+import dev.decant.spark.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one source in name order, and the tasks that read them. */
+public final class TextFiles {
+  private static final long MIN_TASK_BYTES = 4 << 20;
+
+  /** Opening a file takes about as long as reading this much. */
+  private static final long OPEN_BYTES = 64 << 10;
+
+  private final SparkSession spark;
+  private final String name;
+  private final List<Piece> files;
+  private final StructType folders;
+  private final Spelling spelling;
+  private final Disk disk;
+
+  /** What a task does with its pieces. */
+  interface Task<T> extends Serializable {
+    Iterator<T> run(List<Piece> pieces, Disk disk);
+  }
+
+  private TextFiles(
+      SparkSession spark,
+      String name,
+      List<Piece> files,
+      StructType folders,
+      Spelling spelling,
+      Disk disk) {
+    this.spelling = spelling;
+    this.spark = spark;
+    this.name = name;
+    this.files = files;
+    this.folders = folders;
+    this.disk = disk;
+  }
+
+  /** The files that Spark has listed, less the empty ones. {@code name} is for messages. */
+  public static TextFiles of(SparkSession spark, String name, FileIndex index) {
+    Object noFilter = Scala.seq(List.of());
+    List<Piece> files = new ArrayList<>();
+    for (PartitionDirectory folder :
+        Scala.list(Scala.call(index, "listFiles", noFilter, noFilter), PartitionDirectory.class)) {
+      List<@Nullable String> values = new ArrayList<>();
+      for (int i = 0; i < folder.values().numFields(); i++) {
+        values.add(folder.values().isNullAt(i) ? null : folder.values().getString(i));
+      }
+      for (FileStatusWithMetadata file :
+          Scala.list(folder, "files", FileStatusWithMetadata.class)) {
+        files.add(new Piece(file.getPath(), file.getLen(), 0, file.getLen(), values, null));
+      }
+    }
+    files.sort(Comparator.comparing(Piece::path));
+    Configuration conf = spark.sessionState().newHadoopConf();
+    return new TextFiles(
+        spark,
+        name,
+        files,
+        Columns.text(List.of(index.partitionSchema().fieldNames())),
+        Spelling.of(spark),
+        new Disk(conf));
+  }
+
+  List<Path> paths() {
+    return files.stream().map(Piece::path).toList();
+  }
+
+  List<Piece> files() {
+    return files;
+  }
+
+  /** The columns that folders name. */
+  StructType folders() {
+    return folders;
+  }
+
+  Disk disk() {
+    return disk;
+  }
+
+  Spelling spelling() {
+    return spelling;
+  }
+
+  boolean caseSensitive() {
+    return spark.sessionState().conf().caseSensitiveAnalysis();
+  }
+
+  TextFiles with(List<Piece> otherFiles, StructType otherFolders, Spelling ofFolders) {
+    return new TextFiles(spark, name, otherFiles, otherFolders, ofFolders, disk);
+  }
+
+  /** The same files, with the types that {@code schema} gives to the columns of folders. */
+  TextFiles withFolderTypes(StructType schema) {
+    List<StructField> typed = new ArrayList<>();
+    for (StructField folder : folders.fields()) {
+      int declared = Columns.keys(List.of(schema.fieldNames())).indexOf(Columns.key(folder.name()));
+      typed.add(declared < 0 ? folder : schema.fields()[declared]);
+    }
+    return with(files, Columns.struct(typed), spelling);
+  }
+
+  DecantException failure(String reason) {
+    return new DecantException("Cannot read " + name + ": " + reason);
+  }
+
+  DecantException noColumns() {
+    return failure("it is empty, so it has no columns. Give --from-schema to read it as no rows.");
+  }
+
+  /** The rows of all files, and after {@code columns} those that folders name. */
+  Dataset<Row> rows(StructType columns, Decoding decoding, boolean split, Records.Opener opener) {
+    List<StructField> fields = new ArrayList<>(List.of(columns.fields()));
+    List<String> names =
+        Names.distinct(
+            Stream.of(columns.fieldNames(), folders.fieldNames()).flatMap(Arrays::stream).toList());
+    for (StructField folder : folders.fields()) {
+      fields.add(Columns.field(names.get(fields.size()), folder.dataType(), folder.nullable()));
+    }
+    StructType schema = Columns.struct(fields);
+    StructType named = folders;
+    Spelling ofFolders = spelling;
+    JavaRDD<InternalRow> rows =
+        run(
+            split && decoding.splits(),
+            (pieces, opened) ->
+                new TaskRows(
+                    pieces.iterator(),
+                    piece -> new Input(piece, decoding, opened),
+                    opener,
+                    schema,
+                    TextValues.ofColumns(named, ofFolders)));
+    return Columns.frame(spark, rows, schema);
+  }
+
+  /** Gives each task a run of files, or with {@code split} of ranges, so that their order stays. */
+  <T> JavaRDD<T> run(boolean split, Task<T> task) {
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    long total = files.stream().mapToLong(file -> file.size() + OPEN_BYTES).sum();
+    long target =
+        Math.min(
+            spark.sessionState().conf().filesMaxPartitionBytes(),
+            Math.max(MIN_TASK_BYTES, total / context.defaultParallelism()));
+    List<List<Piece>> tasks = new ArrayList<>(List.of(new ArrayList<>()));
+    long load = 0;
+    for (Piece file : files) {
+      long step = split && file.size() > target && disk.splits(file.path()) ? target : file.size();
+      for (long start = 0; start < file.size(); start += step) {
+        long length = Math.min(step, file.size() - start);
+        if (load > 0 && load + length > target) {
+          tasks.add(new ArrayList<>());
+          load = 0;
+        }
+        tasks.get(tasks.size() - 1).add(file.range(start, length));
+        load += length + OPEN_BYTES;
+      }
+    }
+    Broadcast<SerializableConfiguration> conf =
+        context.broadcast(new SerializableConfiguration(disk.conf()));
+    return context
+        .parallelize(tasks, tasks.size())
+        .flatMap(pieces -> task.run(pieces, new Disk(conf.value().value())));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.decant.source.text;
+
+import static dev.decant.source.text.Reads.read;
+import static dev.decant.testing.Cli.decant;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.decant.source.FileSource;
+import dev.decant.source.Reading;
+import dev.decant.testing.Samples;
+import dev.decant.testing.Temp;
+import dev.decant.testing.TestSpark;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExportFilesTest {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--format=mysql --single",
+        "--format=mysql --header --delimiter=| --codec=lzo",
+        "--format=postgres --codec=zstd --time-zone=America/St_Johns",
+        "--format=csv --single --codec=gzip",
+        "--format=csv --header --null=NA --delimiter=;",
+        "--format=jsonl"
+      })
+  void everyTypeComesBackExactly(String options) throws Exception {
+    String query = "SELECT * FROM " + Samples.view();
+    Path out = dir.resolve("out");
+    decant(
+            Stream.concat(
+                    Stream.of("export", "-e", query, "--to", out), Stream.of(options.split(" ")))
+                .toArray())
+        .succeeds();
+
+    var back = new Reading(TestSpark.session()).read(FileSource.of(out.toString()));
+    assertThat(back.schema().catalogString()).isEqualTo(Samples.SCHEMA.catalogString());
+    assertThat(read(out, "--format=jsonl").succeeds().lines())
+        .containsExactlyElementsOf(decant("sql", "-e", query, "--format=jsonl").succeeds().lines());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.tsv", "a.csv"})
+  void oneColumnKeepsItsFirstRowAndItsNulls(String name) {
+    Path out = dir.resolve(name);
+    decant(
+            "export",
+            "-e",
+            "VALUES ('\uFEFFa'), (NULL), (''), ('sep=;'), (chr(0)), (NULL)",
+            "--to",
+            out)
+        .succeeds();
+    for (Path from : List.of(out, dir)) {
+      assertThat(read(from, "header=false").succeeds().out())
+          .isEqualTo("\uFEFFa\n\\N\n\nsep=;\n\\0\n\\N\n");
+    }
+    read(out, "header=true").fails(2, "manifest=false");
+    decant("export", "-e", "SELECT 1 a WHERE false", "--to", out, "--overwrite").succeeds();
+    assertThat(read(out, "--header").succeeds().out()).isEqualTo("a\n");
+  }
+
+  @Test
+  void partsAreReadTogetherOrAloneButNotOnceChanged() throws Exception {
+    Path out = dir.resolve("out");
+    String query = "SELECT * FROM VALUES (1, 'a/b'), (2, 'c'), (3, NULL) t(n, k)";
+    decant("export", "-e", query, "--partition-by", "k", "--to", out).succeeds();
+    List<String> all = List.of("3\t\\N", "1\ta/b", "2\tc");
+    Path part = Temp.parts(out.resolve("k=c")).get(0);
+    assertThat(read(out).lines()).isEqualTo(all);
+    assertThat(read(out.resolve("*/*")).lines()).isEqualTo(all);
+    assertThat(read(part).out()).isEqualTo("2\tc\n");
+    assertThat(read(part.getParent(), "m DECIMAL(2,1)", "--header").out())
+        .isEqualTo("m\tk\n2.0\tc\n");
+
+    Files.writeString(part, "7\n");
+    read(out).fails(1, part.toString(), "checksum");
+    Files.writeString(part, "n\n8\n");
+    read(out).fails(1, "4 bytes", "manifest=false");
+    assertThat(read(part, "manifest=false").out()).isEqualTo("8\n");
+    Files.move(part, part.resolveSibling("other.tsv"));
+    read(out).fails(1, part.toString(), "missing");
+    read(out.resolve("*/*")).fails(1, "other.tsv", "no manifest lists it");
+  }
+
+  @Test
+  void whatCannotBeExactIsRefused() {
+    decant("export", "-e", "SELECT 1", "--format=hive", "--to", dir.resolve("hive")).succeeds();
+    read(dir.resolve("hive")).fails(1, "table.sql");
+    Path sheet = dir.resolve("a.csv");
+    decant("export", "-e", "SELECT 'a', -1", "--format=excel", "--header", "--to", sheet)
+        .succeeds();
+    assertThat(read(sheet).out()).isEqualTo("a\t-1\n");
+    decant("export", "-e", "SELECT '=1'", "--format=excel", "--to", dir.resolve("b.csv"))
+        .succeeds();
+    read(dir.resolve("b.csv")).fails(1, "apostrophe");
+    read(dir.resolve("*.csv")).fails(1, "differ");
+  }
+}

@@ -52,7 +52,7 @@ final class RunOptions {
       names = "--profile",
       paramLabel = "P",
       description =
-          "smoke, quick, reference, full, gate, or the path of a file like those in conf/bench.")
+          "smoke, quick, plan, tenfold, reference, full, gate, or the path of a file like those in conf/bench.")
   @Nullable String profile;
 
   @Option(
@@ -164,6 +164,7 @@ final class RunOptions {
         chosen.name(),
         forks == null ? chosen.number("forks", 1) : forks,
         forkPer,
+        chosen.number("fork.warmup.seconds", 0),
         chosen.number("warmups", 0),
         chosen.number("iterations", 1));
   }

@@ -117,6 +117,11 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
     differ(lines, "workload", baseline.workload(), candidate.workload());
     differ(lines, "fork per", baseline.method().forkPer(), candidate.method().forkPer());
     differ(lines, "warm-ups", baseline.method().warmups(), candidate.method().warmups());
+    differ(
+        lines,
+        "seconds of warm-up",
+        baseline.method().forkWarmupSeconds(),
+        candidate.method().forkWarmupSeconds());
     TreeSet<String> names = new TreeSet<>(was.settings().keySet());
     names.addAll(now.settings().keySet());
     for (String name : names) {

@@ -26,6 +26,12 @@ public record Case(String suite, String name, Map<String, String> params) {
     return new Case(suite, name, more);
   }
 
+  public Case without(String param) {
+    Map<String, String> fewer = new TreeMap<>(params);
+    fewer.remove(param);
+    return new Case(suite, name, fewer);
+  }
+
   public Case named(String other) {
     return new Case(suite, other, params);
   }

@@ -16,6 +16,11 @@ public record Fork(
     samples = List.copyOf(samples);
   }
 
+  /** The time of its first iteration, counted or not. */
+  public double firstSeconds() {
+    return warmups.isEmpty() ? samples.get(0).seconds() : warmups.get(0);
+  }
+
   /** The geometric mean of the samples' times. */
   public double seconds() {
     return Math.exp(

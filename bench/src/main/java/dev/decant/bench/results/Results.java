@@ -31,8 +31,15 @@ public record Results(
    *
    * @param forkPer {@code case}; or {@code suite} or {@code run}, whose cases took turns in each
    *     JVM
+   * @param forkWarmupSeconds for which each JVM repeated its first case, untimed
    */
-  public record Method(String profile, int forks, String forkPer, int warmups, int iterations) {}
+  public record Method(
+      String profile,
+      int forks,
+      String forkPer,
+      int forkWarmupSeconds,
+      int warmups,
+      int iterations) {}
 
   public Optional<CaseResult> find(String id) {
     return cases.stream().filter(result -> result.id().equals(id)).findFirst();

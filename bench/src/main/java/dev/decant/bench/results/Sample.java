@@ -14,6 +14,11 @@ public record Sample(
     double medianTaskSeconds,
     double slowestTaskSeconds,
     long bytesRead) {
+  /** The slowest task's time over the median one's. */
+  public double skew() {
+    return slowestTaskSeconds / Math.max(medianTaskSeconds, 0.001);
+  }
+
   public Sample withSeconds(double measured) {
     return new Sample(
         measured, cpuSeconds, tasks, medianTaskSeconds, slowestTaskSeconds, bytesRead);

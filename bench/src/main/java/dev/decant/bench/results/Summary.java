@@ -52,13 +52,9 @@ public final class Summary {
       compressed ? format("%.1f", shrinks) : "",
       output.files() == 0 ? "" : Integer.toString(output.files()),
       split ? Integer.toString(output.splits()) : "",
-      split ? format("%.1f", result.mean(Summary::skew)) : "",
+      split ? format("%.1f", result.mean(Sample::skew)) : "",
       split ? Sizes.format(result.mean(sample -> (double) sample.bytesRead())) : ""
     };
-  }
-
-  private static double skew(Sample sample) {
-    return sample.slowestTaskSeconds() / Math.max(sample.medianTaskSeconds(), 0.001);
   }
 
   private static String ratio(CaseResult result, CaseResult reference) {

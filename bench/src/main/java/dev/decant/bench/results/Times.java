@@ -20,6 +20,10 @@ public record Times(List<Double> seconds) {
     return seconds.size();
   }
 
+  public double geometricMean() {
+    return Math.exp(logMean());
+  }
+
   /** The geometric mean, with Student's interval. {@code alpha} is the chance that it misses. */
   public Interval mean(double alpha) {
     return Interval.ofLogs(logMean(), halfWidth(varianceOfMean(), forks() - 1, alpha));

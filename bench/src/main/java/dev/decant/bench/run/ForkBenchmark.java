@@ -16,6 +16,7 @@ import dev.decant.manifest.ManifestFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -70,6 +71,10 @@ public class ForkBenchmark {
         error = Failures.message(e);
       }
     }
+    if (iteration == 1 && plan.iterationsPerCase() > 1) {
+      // After the first iteration, which shows what a cold JVM costs.
+      attempt(this::warmUp);
+    }
     attempt(Trial::prepare);
     spark.meter().start();
   }
@@ -92,8 +97,7 @@ public class ForkBenchmark {
       trial.close();
       trial = null;
     }
-    site.storage().delete(site.output());
-    site.storage().delete(ManifestFile.beside(site.output()));
+    clearOutput();
     ForkPlan.Note note = new ForkPlan.Note(sample, spark.startupSeconds(), cores, output[0], error);
     Files.writeString(
         new File(plan.notes()).toPath(), JSON.writeValueAsString(note) + "\n", CREATE, APPEND);
@@ -102,6 +106,21 @@ public class ForkBenchmark {
   @TearDown
   public void stop() {
     spark.stop();
+  }
+
+  /** The JIT compiler works on Spark for dozens of jobs, and takes cores from them meanwhile. */
+  private void warmUp(Trial current) throws Exception {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < TimeUnit.SECONDS.toNanos(plan.warmupSeconds())) {
+      current.prepare();
+      current.run();
+      clearOutput();
+    }
+  }
+
+  private void clearOutput() throws IOException {
+    site.storage().delete(site.output());
+    site.storage().delete(ManifestFile.beside(site.output()));
   }
 
   private void attempt(Step step) {

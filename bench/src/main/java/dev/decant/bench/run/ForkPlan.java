@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ForkPlan(
     List<Case> cases,
+    int warmupSeconds,
     int warmups,
     int iterations,
     String folder,

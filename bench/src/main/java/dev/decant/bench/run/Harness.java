@@ -155,6 +155,7 @@ public final class Harness {
     ForkPlan plan =
         new ForkPlan(
             cases,
+            job.method().forkWarmupSeconds(),
             job.method().warmups(),
             job.method().iterations(),
             folder.toString(),

@@ -22,6 +22,12 @@ final class CodecSuite implements Suite {
   @Override
   public List<Case> cases(Scope scope) {
     List<Case> cases = new ArrayList<>();
+    List<Long> sizes = scope.rows("codec.job.rows");
+    for (String codec : scope.choice("codec.job.codecs", List.of("lzo", "gzip", "zstd"))) {
+      Case job = Case.of(name(), JOB).with("codec", codec);
+      cases.addAll(scope.scaled(job, sizes));
+      Scope.largest(sizes).forEach(rows -> cases.add(job.named(RIVAL).with(Case.ROWS, rows)));
+    }
     for (long rows : scope.rows("codec.rows")) {
       for (String action : List.of("compress", "decompress", "write", "scan")) {
         for (String entry : scope.profile().list(KEY)) {
@@ -35,12 +41,6 @@ final class CodecSuite implements Suite {
           cases.add(parts.length == 1 ? subject : subject.with("level", parts[1]));
         }
       }
-    }
-    List<Long> sizes = scope.rows("codec.job.rows");
-    for (String codec : scope.choice("codec.job.codecs", List.of("lzo", "gzip", "zstd"))) {
-      Case job = Case.of(name(), JOB).with("codec", codec);
-      cases.addAll(scope.scaled(job, sizes));
-      Scope.largest(sizes).forEach(rows -> cases.add(job.named(RIVAL).with(Case.ROWS, rows)));
     }
     return cases;
   }

@@ -30,6 +30,10 @@ final class ExportSuite implements Suite {
       List<String> once = new ArrayList<>(join ? OURS : List.of());
       if (!join) {
         OURS.forEach(route -> cases.addAll(scope.scaled(base.named(route), sizes)));
+        for (String codec : scope.choice("export.codecs", List.of("lzo", "zstd", "gzip"))) {
+          Case compressed = base.named("decant-parts").with("codec", codec);
+          Scope.largest(sizes).forEach(rows -> cases.add(compressed.with(Case.ROWS, rows)));
+        }
       }
       once.addAll(PARALLEL);
       once.addAll(SINGLE);
@@ -44,7 +48,7 @@ final class ExportSuite implements Suite {
   @Override
   public Case reference(Case subject) {
     return OURS.contains(subject.name())
-        ? subject
+        ? subject.without("codec")
         : subject.named(SINGLE.contains(subject.name()) ? "decant-single" : "decant-parts");
   }
 

@@ -11,6 +11,8 @@ import dev.decant.bench.workload.Site;
 import dev.decant.bench.workload.Stored;
 import dev.decant.bench.workload.TextSum;
 import dev.decant.encode.text.TextFormat;
+import dev.decant.encode.text.TextOptions;
+import dev.decant.export.Codec;
 import dev.decant.export.Export;
 import dev.decant.output.Destination;
 import dev.decant.source.Source;
@@ -23,6 +25,7 @@ import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
@@ -47,6 +50,7 @@ final class ExportTrial implements Trial {
       "SELECT CAST(id AS INT) AS city_key, concat('华北', id % 7) AS region FROM range(40)";
 
   private final String route;
+  private final Codec codec;
   private final Site site;
   private final SparkSession spark;
   private final Path output;
@@ -57,6 +61,8 @@ final class ExportTrial implements Trial {
 
   ExportTrial(Case subject, Site site) throws IOException {
     this.route = subject.name();
+    this.codec =
+        Codec.valueOf(subject.params().getOrDefault("codec", "none").toUpperCase(Locale.ROOT));
     this.site = site;
     this.spark = site.spark();
     this.output = site.output();
@@ -137,7 +143,8 @@ final class ExportTrial implements Trial {
   }
 
   private void decant(Destination to) throws IOException {
-    Export.of(Source.sql(sql), TextFormat.MYSQL).writeTo(to, spark, Progress.NONE);
+    new Export(Source.sql(sql), TextOptions.of(TextFormat.MYSQL), codec)
+        .writeTo(to, spark, Progress.NONE);
   }
 
   private void csv(Dataset<Row> result) {

@@ -57,9 +57,9 @@ public final class Profile {
         .toList();
   }
 
-  /** A list of positive numbers, smallest first. */
+  /** A list of positive numbers. */
   public List<Long> numbers(String key) {
-    return list(key).stream().map(text -> parse(key, text, 1)).sorted().distinct().toList();
+    return list(key).stream().map(text -> parse(key, text, 1)).distinct().toList();
   }
 
   public int number(String key, int least) {

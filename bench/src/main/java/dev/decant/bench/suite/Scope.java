@@ -16,7 +16,8 @@ import java.util.Map;
 public record Scope(
     Profile profile, int cores, boolean localDisk, long sampleRows, Map<String, String> options) {
   /**
-   * A list of sizes, smallest first. On the user's data, the profile's largest is the whole sample.
+   * A list of sizes, in the order that they run. On the user's data, the profile's largest is the
+   * whole sample.
    */
   List<Long> rows(String key) {
     double scale = isGenerated() ? 1 : (double) sampleRows / (double) profile.mostRows();
@@ -53,8 +54,8 @@ public record Scope(
   List<Case> scaled(Case subject, List<Long> sizes) {
     List<Case> cases = new ArrayList<>();
     sizes.forEach(rows -> cases.add(subject.with(Case.ROWS, rows)));
-    if (!cases.isEmpty()) {
-      Case largest = cases.get(cases.size() - 1);
+    for (long rows : largest(sizes)) {
+      Case largest = subject.with(Case.ROWS, rows);
       fewerCores().forEach(count -> cases.add(largest.with(Case.CORES, count)));
     }
     return cases;
@@ -62,6 +63,6 @@ public record Scope(
 
   /** The largest of the sizes, if there is one. Rivals run at that alone. */
   static List<Long> largest(List<Long> sizes) {
-    return sizes.subList(Math.max(0, sizes.size() - 1), sizes.size());
+    return sizes.stream().max(Long::compare).stream().toList();
   }
 }

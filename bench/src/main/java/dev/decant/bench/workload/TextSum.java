@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.util.zip.CRC32C;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -25,20 +28,22 @@ public record TextSum(RowSum rows, long crcs) implements Serializable {
     for (int i = 0; i < whole.length; i++) {
       whole[i] = RowSum.isWhole(schema, i);
     }
-    SerializableConfiguration conf = new SerializableConfiguration(site.conf());
+    SerializableConfiguration conf = new SerializableConfiguration(site.withCodecs());
     return site.context()
         .parallelize(stored.files(), Math.max(1, stored.files().size()))
-        .map(file -> read(file, Storage.of(file, conf.value()), whole, quoted))
+        .map(file -> read(file, conf.value(), whole, quoted))
         .fold(
             new TextSum(RowSum.NONE, 0),
             (a, b) -> new TextSum(a.rows.plus(b.rows), a.crcs + b.crcs));
   }
 
-  private static TextSum read(Path file, Storage storage, boolean[] whole, boolean quoted)
+  private static TextSum read(Path file, Configuration conf, boolean[] whole, boolean quoted)
       throws IOException {
     Parser parser = new Parser(whole, quoted);
     byte[] buffer = new byte[256 * 1024];
-    try (InputStream in = storage.open(file)) {
+    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(file);
+    try (InputStream stored = Storage.of(file, conf).open(file);
+        InputStream in = codec == null ? stored : codec.createInputStream(stored)) {
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
         parser.take(buffer, count);
       }

@@ -192,6 +192,13 @@ class GateTest {
     Environment where =
         new Environment("local", hardware, cores, "", "", "", "", "ext4", 1, "", "", settings);
     return new Results(
-        1, "", 0, true, new Results.Method("", 1, "case", 1, 3), Results.GENERATED, where, cases);
+        1,
+        "",
+        0,
+        true,
+        new Results.Method("", 1, "case", 0, 1, 3),
+        Results.GENERATED,
+        where,
+        cases);
   }
 }

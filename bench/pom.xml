@@ -30,6 +30,12 @@
       <artifactId>spark-avro_2.13</artifactId>
     </dependency>
 
+    <dependency>
+      <groupId>org.freemarker</groupId>
+      <artifactId>freemarker</artifactId>
+      <version>2.3.35</version>
+    </dependency>
+
     <!-- Copied to target/jars as they are: JMH is GPL with the Classpath Exception. -->
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -77,6 +83,9 @@
     <finalName>decant-bench</finalName>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <!-- The profiles, for spark-submit. -->
         <directory>../conf</directory>
         <includes>
@@ -117,7 +126,7 @@
             <manifestEntries>
               <Implementation-Build>${git.commit.id.describe}</Implementation-Build>
               <!-- So that spark-submit finds JMH beside the jar. -->
-              <Class-Path>jars/jmh-core.jar jars/jopt-simple.jar jars/duckdb_jdbc.jar</Class-Path>
+              <Class-Path>jars/jmh-core.jar jars/jopt-simple.jar jars/duckdb_jdbc.jar jars/freemarker.jar</Class-Path>
             </manifestEntries>
           </archive>
         </configuration>
@@ -163,12 +172,36 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <!-- The one file of ECharts that each report holds. -->
+            <id>echarts</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>echarts</artifactId>
+                  <version>5.3.1</version>
+                  <overWrite>true</overWrite>
+                  <includes>**/dist/echarts.common.min.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/dev/decant/bench/report</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>jmh-core,jopt-simple,duckdb_jdbc,hadoop-client-minicluster</includeArtifactIds>
+              <includeArtifactIds>jmh-core,jopt-simple,duckdb_jdbc,freemarker,hadoop-client-minicluster</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/jars</outputDirectory>
               <silent>true</silent>

@@ -26,8 +26,13 @@ public final class BenchMain {
 
   @Command(
       name = "bench",
-      description = "Measure modes and codecs on your own cluster, and catch regressions.",
-      subcommands = {RunCommand.class, CompareCommand.class})
+      description = "Measure modes and codecs on your own cluster, catch regressions, and size it.",
+      subcommands = {
+        RunCommand.class,
+        CompareCommand.class,
+        PlanCommand.class,
+        BacktestCommand.class
+      })
   static final class Bench {}
 
   static final class Version implements IVersionProvider {

@@ -74,6 +74,13 @@ class BenchIT {
     assertThat(Temp.names(tmp)).noneMatch(name -> name.startsWith(".decant"));
 
     bench("compare", "r.json", "r.json").await().fails(1, "");
+
+    for (String job : List.of("export", "avro", "compress")) {
+      Outcome plan =
+          bench("plan", "r.json", "--job", job, "--daily=2TB", "--deadline=1h", "--out=p.html")
+              .await();
+      assertThat(plan.succeeds().out()).contains("the embedded cluster", "too short or too cold");
+    }
   }
 
   @Test

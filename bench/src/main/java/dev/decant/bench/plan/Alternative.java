@@ -1,0 +1,50 @@
+package dev.decant.bench.plan;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One codec and output mode, at its smallest size that meets the deadline. If none does, the size
+ * is the one past which more cores gain little. Daily figures are for the busiest day.
+ *
+ * @param allowed whether it has the codec and mode that the user asked for
+ * @param headroom the share of the deadline that the expected time leaves; below 0 if it is missed
+ * @param keptBytes at the end of the retention, every replica counted
+ * @param filesADay null where there are as many as the input has, and that isn't known
+ * @param scanCoreSeconds to read a day's output again; null where that was not measured
+ * @param monthlyCost of cores and storage, at the end of the retention
+ * @param paybackDays until the storage that compressing saves has paid for its cores; null if it
+ *     saves none, or there is nothing uncompressed to compare it with
+ */
+public record Alternative(
+    String codec,
+    Mode mode,
+    boolean allowed,
+    Fit fit,
+    Size size,
+    Estimate estimate,
+    double headroom,
+    double coreHours,
+    double storedBytesADay,
+    double keptBytes,
+    @Nullable Long filesADay,
+    @Nullable Long filesKept,
+    @Nullable Double scanCoreSeconds,
+    double monthlyCost,
+    @Nullable Double paybackDays) {
+  /** How it stands to the deadline, best first. */
+  public enum Fit {
+    /** Even at the slow end of its range. */
+    MEETS,
+    /** As expected, but not at the slow end. */
+    TIGHT,
+    MISSES;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

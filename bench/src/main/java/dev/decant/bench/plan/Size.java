@@ -1,0 +1,48 @@
+package dev.decant.bench.plan;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to ask the cluster for.
+ *
+ * @param nodes null unless the cores of a node are known
+ */
+public record Size(int cores, int executors, int executorCores, @Nullable Integer nodes) {
+  static final int MOST_CORES = 10_000;
+
+  /**
+   * The sizes worth asking for, smallest first: one small executor, then more and more full ones.
+   */
+  static List<Size> all(@Nullable Integer coresPerNode) {
+    int each = executorCores(coresPerNode);
+    return IntStream.rangeClosed(1, MOST_CORES)
+        .filter(cores -> cores < each || cores % each == 0)
+        .mapToObj(
+            cores -> {
+              int executors = Math.max(1, cores / each);
+              Integer nodes =
+                  coresPerNode == null ? null : (executors - 1) / (coresPerNode / each) + 1;
+              return new Size(cores, executors, Math.min(cores, each), nodes);
+            })
+        .toList();
+  }
+
+  /** Decant streams rows, so a gibibyte a core leaves most of the heap to the query. */
+  public String sparkSubmitFlags() {
+    return "--num-executors %s --executor-cores %s --executor-memory %sg"
+        .formatted(executors, executorCores, Math.max(2, executorCores));
+  }
+
+  /** Four, unless five or three leave fewer of a node's cores idle. */
+  private static int executorCores(@Nullable Integer coresPerNode) {
+    return coresPerNode == null
+        ? 4
+        : List.of(4, 5, 3).stream()
+            .map(cores -> Math.min(cores, coresPerNode))
+            .min(Comparator.comparingInt(cores -> coresPerNode % cores))
+            .orElseThrow();
+  }
+}

@@ -1,0 +1,131 @@
+package dev.decant.bench.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.DoubleRange;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class ModelTest {
+  private final Simulated cluster = new Simulated();
+
+  @Test
+  void theFitFindsTheTrueCosts() {
+    Model model = Model.fit(Job.EXPORT, cluster.measurements(), null);
+
+    near(model.startSeconds().expected(), Simulated.START + Simulated.FIRST_JOB);
+    near(model.codec("none").cost().fixedSeconds(), Simulated.FIXED);
+    near(model.codec("none").cost().coreSecondsAByte().expected(), Simulated.CORE_SECONDS_A_BYTE);
+    near(
+        model.codec("zstd").cost().coreSecondsAByte().expected(),
+        2 * Simulated.CORE_SECONDS_A_BYTE);
+    near(model.codec("zstd").outputShare(), 0.25);
+    near(model.scaling().factor(2).expected(), 1);
+    near(model.skew(), Simulated.SKEW);
+    near(model.storage().writeCeiling(), 3 * Simulated.CEILING);
+    assertThat(model.storage().saturated()).isTrue();
+  }
+
+  @Test
+  void underNoiseTheRangeHoldsTheTrueCost() {
+    cluster.noise = 0.1;
+    long held =
+        IntStream.range(0, 400)
+            .mapToObj(
+                seed -> {
+                  cluster.seed = seed;
+                  return Model.fit(Job.EXPORT, cluster.measurements(), null)
+                      .codec("none")
+                      .cost()
+                      .coreSecondsAByte();
+                })
+            .filter(
+                cost ->
+                    cost.low() <= Simulated.CORE_SECONDS_A_BYTE
+                        && Simulated.CORE_SECONDS_A_BYTE <= cost.high())
+            .count();
+    assertThat(held).isGreaterThanOrEqualTo(380);
+  }
+
+  @Test
+  void runsTooSmallToShowACostAByteErrOnTheSlowSide() {
+    for (List<Double> sizes : List.of(List.of(4e9), List.of(2e7, 1e7))) {
+      cluster.sizes = sizes;
+      Cost cost = Model.fit(Job.EXPORT, cluster.measurements(), null).codec("none").cost();
+      assertThat(cost.separated()).isFalse();
+      assertThat(cost.coreSecondsAByte().expected()).isGreaterThan(Simulated.CORE_SECONDS_A_BYTE);
+    }
+  }
+
+  @Test
+  void aMeasuredLossWithCoresIsCarriedOn() {
+    Scaling scaling = Scaling.of(Map.of(4, 1 / 1.69, 16, 1.0), false);
+    near(scaling.lossADoubling(), 0.3);
+    near(scaling.factor(8).expected(), (1 + 1 / 1.69) / 2);
+    near(scaling.factor(1).expected(), 1 / 1.69);
+    near(scaling.factor(64).high(), 1.69);
+    near(scaling.factor(64).low(), 1);
+    assertThat(Scaling.of(Map.of(1, 0.5, 2, 1.0), true).lossADoubling()).isEqualTo(0.15);
+  }
+
+  @Property(seed = "7", tries = 300)
+  void wavesOfEqualTasksAreExact(
+      @ForAll @DoubleRange(min = 1, max = 3000) double tasks,
+      @ForAll @IntRange(min = 1, max = 500) int cores) {
+    Range waves = Waves.of(tasks, cores, 1);
+    near(waves.expected(), Simulated.schedule(tasks, cores, 1, new Random(0)));
+    assertThat(waves.expected()).isBetween(waves.low() - 1e-9, waves.high());
+  }
+
+  /** The only check of scaling past the measured cores. */
+  @Property(seed = "7", tries = 300)
+  void theRangeHoldsASimulatedScheduleOnManyMoreCores(
+      @ForAll @IntRange(min = 10, max = 20_000) int gigabytes,
+      @ForAll @IntRange(min = 1, max = 2000) int cores,
+      @ForAll long seed) {
+    Model model = Model.fit(Job.EXPORT, cluster.measurements(), 1e14);
+    double bytes = gigabytes * 1e9;
+    double input = bytes * Simulated.INPUT_SHARE;
+    // As Spark cuts files.
+    double split = Math.min(128 << 20, Math.max(4 << 20, Math.ceil(input / cores)));
+    double task = split / Simulated.INPUT_SHARE * Simulated.CORE_SECONDS_A_BYTE;
+    double simulated =
+        task * Simulated.schedule(input / split, cores, Simulated.SKEW, new Random(seed));
+
+    Estimate estimate = model.predict(new Model.Run("none", Mode.PARTS, bytes, cores, 3, null));
+    double overhead = Simulated.START + Simulated.FIRST_JOB + Simulated.FIXED;
+    assertThat(simulated + overhead).isBetween(estimate.seconds().low(), estimate.seconds().high());
+    if (input / split >= 8 * cores) {
+      assertThat(estimate.coreSeconds() / model.scaling().factor(cores).expected())
+          .isCloseTo(simulated, withinPercentage(10));
+    }
+  }
+
+  @Test
+  void aBacktestPassesOnTheSameClusterAndFailsOnASlowerOne() {
+    Simulated later = new Simulated();
+    later.sizes = List.of(4e10);
+    Backtest same = Backtest.of(cluster.measurements(), later.measurements());
+    assertThat(same.passed()).isTrue();
+    assertThat(same.cases())
+        .hasSize(4)
+        .allSatisfy(row -> near(row.scale(), 10))
+        .allMatch(row -> Math.abs(row.error()) < 0.03 && Math.abs(row.coldError()) < 0.03);
+
+    later.noise = 0.5;
+    Backtest other = Backtest.of(cluster.measurements(), later.measurements());
+    assertThat(other.passed()).isFalse();
+    assertThat(other.markdown()).contains("An error is over 15%");
+  }
+
+  private static void near(double found, double expected) {
+    assertThat(found).isCloseTo(expected, withinPercentage(0.01));
+  }
+}

@@ -83,7 +83,8 @@ public record FileSource(
       Dataset<Row> rows = export.get().read(given);
       return columns == null
           ? rows
-          : Retyping.apply(reading.spark(), rows, columns, export.get().folderColumns(), true);
+          : Retyping.apply(
+              reading.spark(), rows, columns, export.get().folderColumns(), Map.of(), true);
     }
     return switch (kind.orElseThrow(this::unknownFormat)) {
       case CSV -> new CsvFiles(files, ",", given).read(columns);
@@ -127,7 +128,8 @@ public record FileSource(
       return rows;
     }
     List<String> folders = List.of(FileListing.indexOf(rows).partitionSchema().fieldNames());
-    return Retyping.apply(reading.spark(), reading.read(same -> rows), columns, folders, false);
+    return Retyping.apply(
+        reading.spark(), reading.read(same -> rows), columns, folders, given, false);
   }
 
   /** Lists the files by Spark's rules, and takes the options that concern those. */
@@ -151,24 +153,22 @@ public record FileSource(
 
   private List<Path> roots(Storage storage) throws IOException {
     Path full = storage.fileSystem().makeQualified(PathNames.parse(path));
-    FileStatus literal = storage.status(full);
-    if (literal != null) {
-      if (literal.isFile() && !PathNames.isVisible(full.getName())) {
-        throw new DecantException(
-            "Cannot read " + full + ": Spark skips names that start with _ or a dot. Rename it.");
-      }
-      return List.of(full);
+    if (storage.isSpecial(full)) {
+      throw new DecantException(
+          "Cannot read " + full + ": it is a pipe or a device. Save its rows to a file first.");
     }
-    FileStatus[] matches = storage.fileSystem().globStatus(full);
-    List<Path> visible =
-        Arrays.stream(matches == null ? new FileStatus[0] : matches)
-            .map(FileStatus::getPath)
-            .filter(match -> PathNames.isVisible(match.getName()))
-            .toList();
-    if (visible.isEmpty()) {
+    List<Path> matches = storage.exists(full) ? List.of(full) : Globs.matches(storage, full);
+    for (Path match : matches) {
+      if (!PathNames.isVisible(match.getName())
+          && storage.fileSystem().getFileStatus(match).isFile()) {
+        throw new DecantException(
+            "Cannot read " + match + ": Spark skips names that start with _ or a dot. Rename it.");
+      }
+    }
+    if (matches.isEmpty()) {
       throw new DecantException("Cannot read " + full + ": there is no such file or folder.");
     }
-    return visible;
+    return matches;
   }
 
   private Optional<FileFormat> formatOf(Storage storage, List<Path> roots) throws IOException {

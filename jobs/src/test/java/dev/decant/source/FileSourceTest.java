@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.decant.testing.Outcome;
+import dev.decant.testing.Program;
 import dev.decant.testing.Temp;
 import dev.decant.testing.TestData;
 import dev.decant.testing.TestSpark;
@@ -57,7 +58,12 @@ class FileSourceTest {
       Files.writeString(dir.resolve("code=" + code + "/a.csv"), "n\n" + code.substring(2) + "\n");
     }
     assertThat(decant("sql", "--from", dir).lines()).containsExactly("7\t007", "8\t008");
-    assertThat(decant("sql", "--from", dir + "/*/*.csv").lines()).containsExactly("7", "8");
+
+    Files.createDirectory(dir.resolve("_temporary"));
+    Files.writeString(dir.resolve("_temporary/a.csv"), "n\n0\n");
+    for (String glob : List.of("/*/*.csv", "/code=00[78]/a.csv", "/{code=007/a,code=008/?}.csv")) {
+      assertThat(decant("sql", "--from", dir + glob).succeeds().lines()).containsExactly("7", "8");
+    }
 
     Files.writeString(dir.resolve("code=008/b.csv"), "m\n9\n");
     decant("sql", "--from", dir).fails(1, "b.csv", "header");
@@ -76,6 +82,8 @@ class FileSourceTest {
   void aNameThatHidesTheFileOrItsFormatIsRefused() throws Exception {
     read("c.dat", "1").fails(2, "--from-format");
     read("_d.csv", "1").fails(1, "Spark skips");
+    Program.run("mkfifo", dir.resolve("pipe.txt")).succeeds();
+    decant("sql", "--from", dir.resolve("pipe.txt")).fails(1, "a pipe");
   }
 
   @ParameterizedTest
@@ -91,7 +99,7 @@ class FileSourceTest {
     } else {
       decant(kind.equals("avro") ? "avro" : "export", "-e", query, "--to", file).succeeds();
     }
-    for (Path from : List.of(file, folder)) {
+    for (Path from : List.of(file, folder, folder.resolve("é*"))) {
       assertThat(decant("sql", "--from", from).succeeds().out()).isEqualTo("Zoë\n");
     }
   }

@@ -83,7 +83,7 @@ final class Columns {
     }
     int missing = IntStream.range(0, byName.length).filter(i -> byName[i] < 0).min().orElseThrow();
     throw new DecantException(
-        "--from-schema has the columns %s, and the file has %s. None is '%s' alone."
+        "--from-schema has the columns %s, and the file has %s. It needs exactly one named '%s'."
             .formatted(BadInput.shown(declared), BadInput.shown(keys), declared.get(missing)));
   }
 

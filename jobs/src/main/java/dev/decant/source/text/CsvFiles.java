@@ -57,7 +57,8 @@ public final class CsvFiles {
             new HashSet<>(Columns.keys(names)), Columns.keys(List.of(columns.fieldNames())))) {
       throw files.failure(
           ("its first line, %s, has none of the names in --from-schema. If it is a row, give"
-                  + " --from-option header=false; if it is a header, header=true.")
+                  + " --from-option header=false; if it is a header, header=true;"
+                  + " if it is a title, skipLines=N.")
               .formatted(BadInput.shown(names)));
     }
     List<Integer> positions =

@@ -61,7 +61,8 @@ final class JsonRecords {
   static String reason(JsonProcessingException failure) {
     return String.valueOf(failure.getOriginalMessage())
         .replaceFirst(
-            "(?s)( \\((start marker|for \\w+ starting|not recognized)|: enable `|, from `).*", "")
+            "(?s)( \\((start marker|for \\w+ starting|not recognized)|: (enable `|expected a valid value|maybe a|was expecting \\(JSON)|, from `).*",
+            "")
         .replaceAll("\\p{Cc}", "?");
   }
 

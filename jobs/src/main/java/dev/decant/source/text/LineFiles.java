@@ -16,7 +16,7 @@ public final class LineFiles {
       TextFiles files, Map<String, String> given, @Nullable StructType schema) {
     Options options = new Options("text", given);
     Decoding decoding = Decoding.of(options);
-    Spelling spelling = files.spelling().withTimes(options);
+    Spelling spelling = files.spelling().withTimes(options).withNumbers(options);
     options.refuseTheRest();
     StructType column =
         schema == null

@@ -3,10 +3,12 @@ package dev.decant.source.text;
 import static org.apache.spark.sql.functions.col;
 
 import dev.decant.DecantException;
+import dev.decant.encode.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,6 +55,7 @@ public final class Retyping {
       Dataset<Row> rows,
       StructType declared,
       List<String> folders,
+      Map<String, String> given,
       boolean byPosition) {
     List<StructField> fields = new ArrayList<>(List.of(declared.fields()));
     fields.addAll(
@@ -73,7 +76,8 @@ public final class Retyping {
         && fields.stream().allMatch(StructField::nullable)) {
       return picked;
     }
-    Spelling spelling = Spelling.of(spark);
+    Options options = new Options("--from-schema", given);
+    Spelling spelling = Spelling.of(spark).withTimes(options).withNumbers(options);
     int[] inOrder = IntStream.range(0, positions.length).toArray();
     // Refuses types that don't go together before any task starts.
     var unused = new Retyping(spelling).struct("", stored, schema, inOrder);
@@ -155,7 +159,8 @@ public final class Retyping {
       return value -> (double) (Float) value;
     }
     Function<Object, String> text = StoredText.of(column, from, to, spelling.zone());
-    TextValues.Parser parser = TextValues.of(column, to, spelling);
+    TextValues.Parser parser =
+        TextValues.of(column, to, Types.isText(from) ? spelling : Spelling.in(spelling.zone()));
     return value -> parser.parse(text.apply(value));
   }
 

@@ -119,11 +119,12 @@ final class TextValues {
 
   private static String remedy(DataType type, String text) {
     String option;
-    if (text.length() < 16 && !text.matches("(?s).*\\d.*") && !Types.isText(type)) {
+    if (text.length() < 16 && !text.matches("(?sU).*\\d.*") && !Types.isText(type)) {
       option =
           "If that means NULL in CSV, give --from-option 'nullValue=" + BadInput.shown(text) + "'";
     } else if (type instanceof NumericType && text.matches("(?s).*(\\d[,'\\h]\\d|\\.000$).*")) {
-      option = "In CSV, name its marks, as in --from-option decimal=, --from-option thousands=.";
+      option =
+          "Outside JSON, name its marks, as in --from-option 'decimal=,' --from-option 'thousands=.'";
     } else if (type instanceof DateType) {
       option = "Name its form, as in --from-option dateFormat=dd/MM/yyyy";
     } else if (type instanceof TimestampType || type instanceof TimestampNTZType) {

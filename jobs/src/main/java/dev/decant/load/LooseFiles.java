@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds files that have no manifest: one file, a folder with Hive-style partitions, or a glob. */
 final class LooseFiles {
-  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
   private LooseFiles() {}
@@ -129,7 +128,8 @@ final class LooseFiles {
     for (int i = 0; i < steps.length - 1; i++) {
       String[] pair = steps[i].split("=", 2);
       if (pair.length == 2) {
-        values.put(unescape(pair[0]), pair[1].equals(NULL_FOLDER) ? null : unescape(pair[1]));
+        values.put(
+            unescape(pair[0]), pair[1].equals(PathNames.NULL_PARTITION) ? null : unescape(pair[1]));
       }
     }
     return values;

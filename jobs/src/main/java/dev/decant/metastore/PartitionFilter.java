@@ -2,6 +2,7 @@ package dev.decant.metastore;
 
 import dev.decant.DecantException;
 import dev.decant.UsageException;
+import dev.decant.storage.PathNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** Picks the partitions that a {@link Selection} means. */
 record PartitionFilter(SparkSession spark, String table, List<FieldSchema> columns) {
-  private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
   private static final String POSITION = "decant position";
 
   List<Partition> choose(List<Partition> all, Selection selection) {
@@ -62,7 +62,9 @@ record PartitionFilter(SparkSession spark, String table, List<FieldSchema> colum
       schema = schema.add(column.getName(), DataTypes.StringType);
       String name = "`" + column.getName().replace("`", "``") + "`";
       String type = column.getType().contains("char") ? "string" : column.getType();
-      typed.add("try_cast(nullif(%s, '%s') AS %s) AS %1$s".formatted(name, NULL_VALUE, type));
+      typed.add(
+          "try_cast(nullif(%s, '%s') AS %s) AS %1$s"
+              .formatted(name, PathNames.NULL_PARTITION, type));
     }
     List<Row> rows = new ArrayList<>();
     for (Partition partition : partitions) {

@@ -65,7 +65,7 @@ final class TableGuard extends Rule<LogicalPlan> {
       }
     }
     noteInputs(plan);
-    return plan;
+    return SkippedLines.hide(plan, this::partitionsOf);
   }
 
   /** Also for a plan that is not yet optimized, which names tables that it turns out to skip. */
@@ -117,6 +117,9 @@ final class TableGuard extends Rule<LogicalPlan> {
     Map<String, String> options = Scala.properties(relation.options());
     if (table != null) {
       TableRules.checkProperties(table);
+      if (SkippedLines.areSet(table)) {
+        throw SkippedLines.refusal(table, "it is not a text table of Hive's");
+      }
     }
     FileListing listing = new FileListing(relation.location());
     inputs.addAll(listing.roots());

@@ -3,7 +3,7 @@ package dev.decant.source;
 import dev.decant.DecantException;
 import dev.decant.encode.Types;
 import dev.decant.spark.Scala;
-import java.util.List;
+import dev.decant.storage.PathNames;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
@@ -17,23 +17,19 @@ final class TableRules {
     return table.database() + "." + table.identifier().table();
   }
 
-  static void checkProperties(CatalogTable table) {
+  /** Those of the table and of its SerDe, which Hive takes together. */
+  static Map<String, String> properties(CatalogTable table) {
     Map<String, String> properties = Scala.properties(table.storage().properties());
     properties.putAll(Scala.properties(table.properties()));
-    if ("true".equalsIgnoreCase(properties.get("transactional"))) {
+    return properties;
+  }
+
+  static void checkProperties(CatalogTable table) {
+    if ("true".equalsIgnoreCase(properties(table).get("transactional"))) {
       throw new DecantException(
           ("Cannot read table %s: it is transactional, and Spark would miss its updates and deletes."
                   + " Copy it to a table that is not, in Hive, and read that.")
               .formatted(name(table)));
-    }
-    for (String end : List.of("header", "footer")) {
-      String property = "skip." + end + ".line.count";
-      if (!properties.getOrDefault(property, "0").strip().matches("0+")) {
-        throw new DecantException(
-            ("Cannot read table %s: it sets %s, which Spark ignores, so %s lines would come back as"
-                    + " rows. Read its files with --from, or copy it to another table in Hive.")
-                .formatted(name(table), property, end));
-      }
     }
   }
 
@@ -42,7 +38,7 @@ final class TableRules {
     Map<String, String> values = Scala.properties(partition.spec());
     for (StructField column : table.partitionSchema().fields()) {
       if (!Types.isText(column.dataType())
-          && "__HIVE_DEFAULT_PARTITION__".equals(values.get(column.name()))) {
+          && PathNames.NULL_PARTITION.equals(values.get(column.name()))) {
         throw new DecantException(
             ("Cannot read table %1$s: it has a partition whose %2$s is NULL, which Spark can't read in ANSI mode."
                     + " Give --conf spark.sql.ansi.enabled=false, or leave it out with WHERE %2$s IS NOT NULL.")

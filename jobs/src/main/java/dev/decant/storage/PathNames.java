@@ -5,6 +5,9 @@ import org.apache.hadoop.fs.Path;
 
 /** Arithmetic on Hadoop paths that holds for any file name, also one with a colon. */
 public final class PathNames {
+  /** What stands for NULL in the name of a partition. */
+  public static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
   private static final Pattern HAS_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   private PathNames() {}

@@ -26,9 +26,11 @@ class TablesTest {
   })
   void isRefusedWhereverItIsRead(String table, String property, String value) {
     String storage =
-        table.equals("merged")
-            ? "CLUSTERED BY (s) INTO 2 BUCKETS STORED AS ORC"
-            : "STORED AS TEXTFILE";
+        switch (table) {
+          case "merged" -> "CLUSTERED BY (s) INTO 2 BUCKETS STORED AS ORC";
+          case "headed" -> "STORED AS PARQUET";
+          default -> "STORED AS SEQUENCEFILE";
+        };
     sql(
         "CREATE TABLE %s (s STRING) %s TBLPROPERTIES ('%s' = '%s')"
             .formatted(table, storage, property, value),

@@ -7,6 +7,7 @@ import dev.decant.encode.Types;
 import dev.decant.encode.Utf8;
 import dev.decant.encode.ValueEncoder;
 import dev.decant.encode.ValueException;
+import dev.decant.storage.PathNames;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Follows the partition columns from row to row, and names their Hive-style folder. */
 public final class PartitionValues {
   private static final String READER = "a partition's folder";
-  private static final String NULL_NAME = "__HIVE_DEFAULT_PARTITION__";
   private static final int MAX_NAME_BYTES = 255;
 
   private final List<StructField> columns;
@@ -90,7 +90,7 @@ public final class PartitionValues {
   private static String name(String column, @Nullable String value) {
     return ExternalCatalogUtils.escapePathName(column)
         + "="
-        + (value == null ? NULL_NAME : ExternalCatalogUtils.escapePathName(value));
+        + (value == null ? PathNames.NULL_PARTITION : ExternalCatalogUtils.escapePathName(value));
   }
 
   private void encode(InternalRow row, int column) {
@@ -106,7 +106,7 @@ public final class PartitionValues {
   private static byte[] checked(String column, byte[] bytes) {
     Utf8.check(bytes, 0, bytes.length);
     String value = new String(bytes, UTF_8);
-    if (value.isEmpty() || value.equals(NULL_NAME)) {
+    if (value.isEmpty() || value.equals(PathNames.NULL_PARTITION)) {
       throw new ValueException(
           "the value '" + value + "' would read back as NULL.",
           "Use nullif({}, '" + value + "') if that is what it means, or give it another value.");

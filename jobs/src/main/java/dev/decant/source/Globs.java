@@ -27,7 +27,9 @@ final class Globs {
       for (String name : pattern.substring(1).split("/", -1)) {
         List<Path> below = new ArrayList<>();
         for (Path folder : paths) {
-          below.addAll(inFolder(storage, folder, name));
+          if (storage.fileSystem().getFileStatus(folder).isDirectory()) {
+            below.addAll(inFolder(storage, folder, name));
+          }
         }
         paths = below;
       }
@@ -42,7 +44,7 @@ final class Globs {
       return List.of(literal);
     }
     GlobFilter filter = new GlobFilter(name);
-    if (!filter.hasPattern() || !storage.fileSystem().getFileStatus(folder).isDirectory()) {
+    if (!filter.hasPattern()) {
       return List.of();
     }
     List<Path> matches = new ArrayList<>();

@@ -1,10 +1,12 @@
 package dev.decant.source.text;
 
 import static dev.decant.source.text.Reads.read;
+import static dev.decant.testing.Cli.decant;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.decant.testing.TestHdfs;
 import dev.decant.testing.TestSpark;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -80,6 +82,38 @@ class InputTest {
                   .out())
           .isEqualTo("1\n");
       read("a." + kind, damaged).fails(1, "line 251:", "encoding=");
+    } finally {
+      TestSpark.session().conf().unset(SMALL_RANGES);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lzo", "gz"})
+  void compressedFilesOnHdfsAreSplit(String codec) throws IOException {
+    String folder = TestHdfs.folder().toString();
+    decant(
+            "export",
+            "-e",
+            "SELECT id, md5(string(id)) s FROM range(30000)",
+            "--to",
+            folder + "/in/a.jsonl." + codec)
+        .succeeds();
+    decant("export", "-e", "SELECT 1", "--to", folder + "/no folder.csv").succeeds();
+    String query =
+        "SELECT count(*), count(DISTINCT id), max(task) > 2 FROM (SELECT id, spark_partition_id() task FROM input)";
+    TestSpark.session().conf().set(SMALL_RANGES, 100_000);
+    try {
+      assertThat(
+              decant(
+                      "sql",
+                      "--from",
+                      folder + "/*/a.jsonl." + codec,
+                      "--from-option=manifest=false",
+                      "-e",
+                      query)
+                  .succeeds()
+                  .out())
+          .isEqualTo("30000\t30000\t1\n");
     } finally {
       TestSpark.session().conf().unset(SMALL_RANGES);
     }

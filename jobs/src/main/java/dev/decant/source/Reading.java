@@ -27,6 +27,7 @@ public final class Reading {
     guard = new TableGuard(spark);
     List<Object> rules =
         new ArrayList<>(Scala.list(spark.experimental(), "extraOptimizations", Object.class));
+    rules.add(new OrderedLimits(spark));
     rules.add(guard);
     Scala.call(spark.experimental(), "extraOptimizations_$eq", Scala.seq(rules));
     SafeSettings.apply(spark);
@@ -53,6 +54,13 @@ public final class Reading {
   /** The source's rows, with every table that they come from checked. */
   public Dataset<Row> read(Source source) throws IOException {
     return checked(source.read(this));
+  }
+
+  /** Spares plans that only rearrange what was {@link #read} from checking its tables again. */
+  public void endChecks() {
+    List<Object> rules = Scala.list(spark.experimental(), "extraOptimizations", Object.class);
+    rules.remove(guard);
+    Scala.call(spark.experimental(), "extraOptimizations_$eq", Scala.seq(rules));
   }
 
   /** Keeps something that a source's tasks need, such as a scratch folder, until the job ends. */

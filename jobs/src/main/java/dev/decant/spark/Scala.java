@@ -1,12 +1,16 @@
 package dev.decant.spark;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import scala.Option;
 import scala.Tuple2;
 import scala.collection.Iterator;
 
@@ -30,6 +34,21 @@ public final class Scala {
       throw Scala.<RuntimeException>rethrow(e.getTargetException());
     } catch (IllegalAccessException e) {
       throw new LinkageError(method.toString(), e);
+    }
+  }
+
+  /** Calls a case class's constructor. Options that a later Spark added at its end are empty. */
+  public static <T> T construct(Class<T> type, Object... arguments) {
+    Constructor<?> constructor =
+        Collections.max(
+            List.of(type.getConstructors()),
+            Comparator.comparingInt(Constructor::getParameterCount));
+    Object[] all = Arrays.copyOf(arguments, constructor.getParameterCount());
+    Arrays.fill(all, arguments.length, all.length, Option.empty());
+    try {
+      return type.cast(constructor.newInstance(all));
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
+      throw new LinkageError(constructor.toString(), e);
     }
   }
 

@@ -69,10 +69,16 @@ final class AvroContainer implements Container {
   @Override
   public Blocks open(OutputStream out) {
     Buffer frame = new Buffer(FRAME_BYTES);
-    Buffer block = new Buffer(0);
     return new Blocks() {
+      private Buffer block = new Buffer(0);
+
       @Override
       public void write(byte[] data, int length, int rows) throws IOException {
+        // Made to size, since a buffer that grows takes half as much again, and stops at a row's
+        // limit.
+        if (block.array().length < bound(length)) {
+          block = new Buffer(Math.toIntExact(bound(length + length / 16)));
+        }
         block.resize(0);
         codec.compress(data, length, block);
         frame.resize(0);

@@ -1,5 +1,6 @@
 package dev.decant.encode;
 
+import dev.decant.Limits;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -12,7 +13,6 @@ import org.apache.spark.unsafe.types.UTF8String;
  * whole words past the end, and then {@link #resize} to the bytes that count.
  */
 public final class Buffer {
-  private static final int MAX_BYTES = 1 << 30;
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -30,6 +30,14 @@ public final class Buffer {
 
   public static void setWord(byte[] array, int offset, long word) {
     WORD.set(array, offset, word);
+  }
+
+  /** Returns the length of a string or binary value, if it is within the limit. */
+  public static int checkValue(int length) {
+    if (length > Limits.VALUE_BYTES) {
+      throw tooLong("a value", Limits.VALUE_BYTES);
+    }
+    return length;
   }
 
   /** The array behind the buffer, valid until it grows. */
@@ -67,7 +75,7 @@ public final class Buffer {
   }
 
   public void put(UTF8String text) {
-    int length = text.numBytes();
+    int length = checkValue(text.numBytes());
     text.writeToMemory(reserve(length), (long) Platform.BYTE_ARRAY_OFFSET + size);
     size += length;
   }
@@ -99,9 +107,15 @@ public final class Buffer {
 
   private void grow(int count) {
     long needed = (long) size + count;
-    if (needed > MAX_BYTES) {
-      throw new ValueException("the row is longer than 1 GiB.", "Leave {} out, or shorten it.");
+    if (needed > Limits.ROW_BYTES) {
+      throw tooLong("as written, the row", Limits.ROW_BYTES);
     }
-    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, needed + needed / 2));
+    bytes = Arrays.copyOf(bytes, (int) Math.min(Limits.ROW_BYTES, needed + needed / 2));
+  }
+
+  private static ValueException tooLong(String what, int limit) {
+    return new ValueException(
+        what + " is longer than the limit of " + (limit >> 20) + " MiB.",
+        "Leave {} out, or shorten it.");
   }
 }

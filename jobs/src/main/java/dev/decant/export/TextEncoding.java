@@ -20,12 +20,21 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
 /** Plugs the text formats into the pipeline. */
-record TextEncoding(Shape shape, TextOptions text, Codec codec) implements Encoding {
+final class TextEncoding implements Encoding {
+  private static final long serialVersionUID = 1;
   private static final long MAX_SHEET_ROWS = 1_048_576;
 
-  TextEncoding {
-    // Refuses a type on the driver, before any task starts.
-    var unused = new Lines(shape.columns(), text, shape.zone());
+  private final Shape shape;
+  private final TextOptions text;
+  private final Codec codec;
+  private final byte[] preamble;
+
+  /** Refuses a type on the driver, before any task starts. */
+  TextEncoding(Shape shape, TextOptions text, Codec codec) {
+    this.shape = shape;
+    this.text = text;
+    this.codec = codec;
+    this.preamble = new Lines(shape.columns(), text, shape.zone()).preamble();
   }
 
   @Override
@@ -35,7 +44,7 @@ record TextEncoding(Shape shape, TextOptions text, Codec codec) implements Encod
 
   @Override
   public byte[] preamble() {
-    return new Lines(shape.columns(), text, shape.zone()).preamble();
+    return preamble.clone();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.decant.output;
 
 import dev.decant.DecantException;
+import dev.decant.Limits;
 import dev.decant.encode.Buffer;
 import dev.decant.encode.RowEncoder;
 import dev.decant.encode.text.PartitionValues;
@@ -9,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -78,6 +80,9 @@ final class PartWriter implements Closeable {
     if (file != null) {
       return file;
     }
+    if (parts.size() == Limits.FILES_A_TASK) {
+      throw tooManyFiles("one task", Limits.FILES_A_TASK);
+    }
     String name = prefix + "-" + parts.size();
     PartFile opened = new PartFile(name, storage.create(new Path(task.folder(), name)), container);
     file = opened;
@@ -97,6 +102,16 @@ final class PartWriter implements Closeable {
     if (file != null) {
       file.close();
     }
+  }
+
+  static DecantException tooManyFiles(String writer, int limit) {
+    return new DecantException(
+        String.format(
+            Locale.ROOT,
+            "Cannot write the result: %s would write more than the limit of %,d files. Partition by columns with"
+                + " fewer values, add DISTRIBUTE BY those columns, or raise --max-file-size.",
+            writer,
+            limit));
   }
 
   private void endRow(int start) throws IOException {

@@ -1,6 +1,7 @@
 package dev.decant.output;
 
 import dev.decant.Progress;
+import dev.decant.encode.Dimensions;
 import dev.decant.encode.text.PartitionValues;
 import dev.decant.manifest.Manifest;
 import dev.decant.manifest.OutputFile;
@@ -44,7 +45,7 @@ public final class Pipeline {
         Publication publication =
             Publication.begin(to.path(), to.single(), to.overwrite(), reading.hadoopConf());
         TaskProgress tasks = track(publication.target().toString())) {
-      Dataset<Row> result = reading.read(source);
+      Dataset<Row> result = read();
       Arrangement arranged = Arrangement.of(result, to.partitionBy(), reading.zone());
       Shape shape = arranged.shape();
       Encoding encoding = encodings.apply(shape);
@@ -56,7 +57,7 @@ public final class Pipeline {
       try (WorkFolder work = WorkFolder.forTarget(publication.lease(), reading.spark(), conf)) {
         WriteTask task =
             new WriteTask(shape, encoding, work.path(), to.single(), to.maxFileBytes());
-        List<Part> parts = WriteJob.run(arranged.rows(), task, work.storage(), conf);
+        List<Part> parts = WriteJob.run(result, arranged.rows(), task, work.storage(), conf);
         progress.update("Publishing", 0, 0);
         Assembly assembly = new Assembly(work, shape, encoding);
         List<OutputFile> files =
@@ -85,7 +86,7 @@ public final class Pipeline {
   public Written streamTo(OutputStream out) throws IOException {
     try (Closeable held = reading::release;
         TaskProgress tasks = track("a stream")) {
-      Dataset<Row> result = reading.read(source);
+      Dataset<Row> result = read();
       if (result.columns().length == 0) {
         return written("-", List.of(), List.of(), List.of());
       }
@@ -94,12 +95,19 @@ public final class Pipeline {
       Configuration conf = reading.hadoopConf();
       try (WorkFolder work = WorkFolder.forStream(reading.spark(), conf)) {
         WriteTask task = new WriteTask(shape, encoding, work.path(), true, Destination.ANY_SIZE);
-        List<Part> parts = WriteJob.run(result, task, work.storage(), conf);
+        List<Part> parts = WriteJob.run(result, result, task, work.storage(), conf);
         OutputFile whole = new Assembly(work, shape, encoding).asStream(parts, out);
         out.flush();
         return written("-", List.of(whole), List.of(), encoding.notes());
       }
     }
+  }
+
+  private Dataset<Row> read() throws IOException {
+    Dataset<Row> result = reading.read(source);
+    reading.endChecks();
+    Dimensions.check(result.schema());
+    return result;
   }
 
   private TaskProgress track(String target) {

@@ -1,10 +1,17 @@
 package dev.decant.output;
 
+import dev.decant.Limits;
 import dev.decant.storage.Storage;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
@@ -12,38 +19,48 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.util.SerializableConfiguration;
+import scala.Function1;
+import scala.Function2;
 import scala.Option;
+import scala.collection.Iterator;
+import scala.runtime.BoxedUnit;
 
 /** Runs a query as one Spark job whose tasks write parts. Only their descriptions come back. */
 final class WriteJob {
   private WriteJob() {}
 
-  /** The parts in row order. Without partitions there is at least one, even with no rows. */
-  static List<Part> run(Dataset<Row> rows, WriteTask task, Storage storage, Configuration conf)
+  /**
+   * The parts in row order. Without partitions there is at least one, even with no rows.
+   *
+   * @param rows the {@code result} as it is arranged for writing
+   */
+  static List<Part> run(
+      Dataset<Row> result, Dataset<Row> rows, WriteTask task, Storage storage, Configuration conf)
       throws IOException {
     JavaSparkContext context =
         JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext());
     Broadcast<SerializableConfiguration> shared =
         context.broadcast(new SerializableConfiguration(conf));
     QueryExecution query = rows.queryExecution();
-    List<Part> parts =
-        SQLExecution.withNewExecutionId(
-            query, Option.apply("decant"), () -> execute(query, task, shared));
+    List<Part> parts;
+    try (ShuffleWatch shuffles = new ShuffleWatch(result)) {
+      parts =
+          SQLExecution.withNewExecutionId(
+              query, Option.apply("decant"), () -> collect(writing(query, task, shared)));
+      shuffles.check();
+    }
     return parts.isEmpty() && task.shape().partitions().isEmpty()
         ? task.writeEmpty(storage)
         : parts;
   }
 
-  private static List<Part> execute(
+  private static JavaRDD<Part> writing(
       QueryExecution query, WriteTask task, Broadcast<SerializableConfiguration> conf) {
     Optional<BatchScan> batches =
         task.shape().partitions().isEmpty() ? BatchScan.of(query.executedPlan()) : Optional.empty();
     if (batches.isEmpty()) {
-      return query
-          .toRdd()
-          .toJavaRDD()
-          .mapPartitions(rows -> task.writeRows(rows, conf.value().value()).iterator())
-          .collect();
+      return SmallSplits.pack(query.toRdd(), query.executedPlan().conf())
+          .mapPartitions(rows -> task.writeRows(rows, conf.value().value()).iterator());
     }
     int[] ordinals = batches.get().ordinals().stream().mapToInt(Integer::intValue).toArray();
     return batches
@@ -51,7 +68,35 @@ final class WriteJob {
         .scan()
         .executeColumnar()
         .toJavaRDD()
-        .mapPartitions(all -> task.writeBatches(all, ordinals, conf.value().value()).iterator())
-        .collect();
+        .mapPartitions(all -> task.writeBatches(all, ordinals, conf.value().value()).iterator());
+  }
+
+  /**
+   * Counts the parts as each task's arrive, so that too many end the job before they fill the heap.
+   */
+  private static List<Part> collect(JavaRDD<Part> writing) {
+    JavaRDD<List<Part>> tasks = writing.glom();
+    Map<Integer, List<Part>> byTask = new TreeMap<>();
+    AtomicLong files = new AtomicLong();
+    Function2<Object, List<Part>, BoxedUnit> arrive =
+        (index, parts) -> {
+          if (files.addAndGet(parts.size()) > Limits.FILES) {
+            throw PartWriter.tooManyFiles("the run", Limits.FILES);
+          }
+          byTask.put((Integer) index, parts);
+          return BoxedUnit.UNIT;
+        };
+    tasks.context().runJob(tasks.rdd(), new OnlyElement(), arrive, tasks.classTag());
+    return byTask.values().stream().flatMap(List::stream).toList();
+  }
+
+  private static final class OnlyElement
+      implements Function1<Iterator<List<Part>>, List<Part>>, Serializable {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public List<Part> apply(Iterator<List<Part>> elements) {
+      return new ArrayList<>(elements.next());
+    }
   }
 }

@@ -109,7 +109,7 @@ final class Strings {
     @Override
     public void write(SpecializedGetters row, int ordinal, Buffer out) {
       byte[] bytes = row.getBinary(ordinal);
-      Varint.write(bytes.length, out);
+      Varint.write(Buffer.checkValue(bytes.length), out);
       out.put(bytes);
     }
   }

@@ -76,8 +76,10 @@ final class Texts {
 
     @Override
     public void write(SpecializedGetters row, int ordinal, Buffer out) {
+      byte[] bytes = row.getBinary(ordinal);
       out.putAscii(prefix);
-      for (byte b : row.getBinary(ordinal)) {
+      out.reserve(2 * Buffer.checkValue(bytes.length));
+      for (byte b : bytes) {
         out.putWord(DIGITS.charAt(b >> 4 & 15) | DIGITS.charAt(b & 15) << 8, 2);
       }
     }
@@ -86,7 +88,9 @@ final class Texts {
   static final class Base64s extends ValueEncoder {
     @Override
     public void write(SpecializedGetters row, int ordinal, Buffer out) {
-      out.put(Base64.getEncoder().encode(row.getBinary(ordinal)));
+      byte[] bytes = row.getBinary(ordinal);
+      Buffer.checkValue(bytes.length);
+      out.put(Base64.getEncoder().encode(bytes));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.decant.cli;
 
 import dev.decant.source.SafeSettings;
 import dev.decant.spark.Scala;
+import dev.decant.storage.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -106,6 +107,13 @@ public final class Engine implements AutoCloseable {
     if (master.startsWith("local") && !all.containsKey("spark.driver.host")) {
       all.put("spark.driver.host", "127.0.0.1");
       all.putIfAbsent("spark.driver.bindAddress", "127.0.0.1");
+    }
+    if (master.matches("local(\\[.*)?")) {
+      // Else a task that runs out of memory ends this JVM, without a message or a clean-up.
+      all.putIfAbsent("spark.executor.killOnFatalError.depth", "0");
+      if (Launch.isEmbedded() && hadoopConf(all).get("fs.file.impl") == null) {
+        all.put(HADOOP + "fs.file.impl", LocalDisk.class.getName());
+      }
     }
     if (Launch.isEmbedded() && !master.matches("local(\\[.*)?")) {
       String own = String.join(",", JavaSparkContext.jarOfClass(Engine.class)) + Launch.extraJars();

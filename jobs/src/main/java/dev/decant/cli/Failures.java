@@ -1,15 +1,12 @@
 package dev.decant.cli;
 
 import dev.decant.DecantException;
+import dev.decant.Reasons;
 import dev.decant.Secrets;
 import dev.decant.UsageException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.spark.SparkThrowable;
@@ -62,9 +59,8 @@ public final class Failures {
         return "Cannot open the embedded metastore: another process has it open. Wait for that to"
             + " end, or use another --warehouse.";
       }
-      if (cause instanceof OutOfMemoryError) {
-        return "Out of memory. Give the JVM more, as with DECANT_JAVA_OPTS=-Xmx8g, or with"
-            + " spark-submit's --driver-memory and --executor-memory.";
+      if (cause instanceof VirtualMachineError) {
+        return Reasons.of(cause);
       }
     }
     // Spark's own error says what it was doing, such as which file; the root says what went wrong.
@@ -80,19 +76,10 @@ public final class Failures {
   }
 
   private static String text(Throwable failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    if (failure instanceof AnalysisException analysis) {
-      // The full message ends with the query's plan.
-      message = message.contains("== SQL") ? message : analysis.getSimpleMessage();
-    } else if (failure instanceof NoSuchFileException) {
-      message = "There is no file " + message + ".";
-    } else if (failure instanceof AccessDeniedException) {
-      message = "Permission denied: " + message;
-    } else if (failure instanceof FileAlreadyExistsException) {
-      message = "A file is in the way: " + message;
-    }
-    // Errors from executors and from HDFS carry a stack trace in their message.
-    return message.replaceFirst("(?s)\\n\\s+at .*", "").strip();
+    // The full message ends with the query's plan.
+    return failure instanceof AnalysisException analysis && !Reasons.of(failure).contains("== SQL")
+        ? Reasons.withoutTrace(analysis.getSimpleMessage())
+        : Reasons.of(failure);
   }
 
   /** The text without the passwords and keys that it seems to hold. */

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -189,26 +189,28 @@ final class Copy {
     Path base = lease.folder().getParent();
     UnaryOperator<Path> draft =
         place -> PathNames.child(lease.folder(), "new/" + PathNames.relative(base, place));
-    Set<Path> fresh = new TreeSet<>();
-    for (int i = 0; i < sources.size(); i++) {
-      Path place = requireNonNull(targets.get(sources.get(i)));
-      List<Path> written = new ArrayList<>(List.of(place));
-      storage.createFolder(draft.apply(place).getParent());
-      storage.move(staged.get(i).path(), draft.apply(place));
-      LzoIndex index = staged.get(i).index();
-      if (index != null) {
-        written.add(DataFile.indexOf(place));
-        storage.write(draft.apply(DataFile.indexOf(place)), index.toBytes());
-      }
-      for (Path path : written) {
-        Attributes.inherit(inputs.storage(), sources.get(i).path(), storage, draft.apply(path));
-        Path outermost = path;
-        while (!storage.exists(outermost.getParent())) {
-          outermost = outermost.getParent();
-        }
-        fresh.add(outermost);
-      }
-    }
+    Set<Path> fresh = new ConcurrentSkipListSet<>();
+    Several.atOnce(
+        sources.size(),
+        i -> {
+          Path place = requireNonNull(targets.get(sources.get(i)));
+          List<Path> written = new ArrayList<>(List.of(place));
+          storage.createFolder(draft.apply(place).getParent());
+          storage.move(staged.get(i).path(), draft.apply(place));
+          LzoIndex index = staged.get(i).index();
+          if (index != null) {
+            written.add(DataFile.indexOf(place));
+            storage.write(draft.apply(DataFile.indexOf(place)), index.toBytes());
+          }
+          for (Path path : written) {
+            Attributes.inherit(inputs.storage(), sources.get(i).path(), storage, draft.apply(path));
+            Path outermost = path;
+            while (!storage.exists(outermost.getParent())) {
+              outermost = outermost.getParent();
+            }
+            fresh.add(outermost);
+          }
+        });
     // A private folder's files must not become readable through its copy.
     for (Map.Entry<Path, Path> folder : mirrored.entrySet()) {
       if (!storage.exists(folder.getKey())) {

@@ -13,15 +13,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The swaps that put new files in a folder, and take out the files that they replace. */
+/**
+ * The swaps that put new files in a folder, and take out the files that they replace. Several
+ * threads may add them.
+ */
 final class Exchange {
   private final Storage storage;
   private final Lease lease;
   private final Map<Path, DataFile> replaced;
-  private final Map<Path, Path> installs = new LinkedHashMap<>();
+  private final Map<Path, Path> installs = new ConcurrentSkipListMap<>();
+  private final AtomicInteger indexes = new AtomicInteger();
 
   /** Only the {@code replaced} files may go, and only as they were when they were listed. */
   Exchange(Lease lease, Map<Path, DataFile> replaced) {
@@ -51,7 +57,7 @@ final class Exchange {
 
   /** The index is as readable as its file, which is at {@code model} for now. */
   void installIndex(byte[] index, Path model, Path target) throws IOException {
-    Path staged = new Path(lease.folder(), "index-" + installs.size());
+    Path staged = new Path(lease.folder(), "index-" + indexes.getAndIncrement());
     storage.write(staged, index);
     Attributes.inherit(storage, model, storage, staged);
     install(staged, DataFile.indexOf(target));

@@ -8,6 +8,7 @@ import dev.decant.storage.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -70,24 +71,27 @@ record InPlace(TextTable table, Workers workers, SharedFolders shared) {
     List<Transcoder.Staged> staged =
         new Transcoder(workers, options, storage, claim.lease().folder()).transcode(plan.sources());
 
-    Exchange exchange = new Exchange(claim.lease(), plan.replaced());
-    for (int i = 0; i < staged.size(); i++) {
-      DataFile source = plan.sources().get(i);
-      Transcoder.Staged file = staged.get(i);
-      Path target = Plan.targetOf(source, options.codec());
-      if (storage.exists(target) && !plan.replaced().containsKey(target)) {
-        throw new DecantException(
-            source.path()
-                + " would be named "
-                + target.getName()
-                + ", which is taken. Rename one.");
-      }
-      Attributes.keep(storage, source.path(), file.path());
-      exchange.install(file.path(), target);
-      if (file.index() != null) {
-        exchange.installIndex(file.index().toBytes(), source.path(), target);
-      }
-    }
+    Map<Path, DataFile> replaced = plan.replaced();
+    Exchange exchange = new Exchange(claim.lease(), replaced);
+    Several.atOnce(
+        staged.size(),
+        i -> {
+          DataFile source = plan.sources().get(i);
+          Transcoder.Staged file = staged.get(i);
+          Path target = Plan.targetOf(source, options.codec());
+          if (storage.exists(target) && !replaced.containsKey(target)) {
+            throw new DecantException(
+                source.path()
+                    + " would be named "
+                    + target.getName()
+                    + ", which is taken. Rename one.");
+          }
+          Attributes.keep(storage, source.path(), file.path());
+          exchange.install(file.path(), target);
+          if (file.index() != null) {
+            exchange.installIndex(file.index().toBytes(), source.path(), target);
+          }
+        });
     for (IndexScan scan : plan.indexed()) {
       exchange.installIndex(scan.index(), scan.file().path(), scan.file().path());
     }

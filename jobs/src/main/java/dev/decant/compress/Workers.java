@@ -2,12 +2,12 @@ package dev.decant.compress;
 
 import dev.decant.DecantException;
 import dev.decant.Progress;
+import dev.decant.Reasons;
 import dev.decant.hadoop.BlockCodecs;
 import dev.decant.spark.JobName;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -158,9 +158,6 @@ final class Workers {
             .filter(DecantException.class::isInstance)
             .findFirst()
             .orElse(ExceptionUtils.getRootCause(failure));
-    boolean bare = cause.getMessage() == null || cause instanceof FileSystemException;
-    return (bare ? cause.toString() : String.valueOf(cause.getMessage()))
-        .replaceFirst("(?s)\\n\\s+at .*", "")
-        .strip();
+    return Reasons.of(cause);
   }
 }

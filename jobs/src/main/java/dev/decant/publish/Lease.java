@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.decant.DecantException;
+import dev.decant.Reasons;
 import dev.decant.manifest.Checksum;
 import dev.decant.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,7 +85,15 @@ public final class Lease implements Closeable {
       throws IOException {
     for (int attempt = 1; ; attempt++) {
       Lease lease = new Lease(storage, parent, prefix);
-      Optional<Owner> rival = lease.start(true);
+      Optional<Owner> rival;
+      try {
+        rival = lease.start(true);
+      } catch (AccessDeniedException | AccessControlException e) {
+        throw new DecantException(
+            "Cannot write %s: the new files are prepared in a hidden folder in %s.\n%s"
+                .formatted(target, parent, Reasons.of(e)),
+            e);
+      }
       if (rival.isEmpty()) {
         return lease;
       }

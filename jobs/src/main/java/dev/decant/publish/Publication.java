@@ -17,11 +17,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -126,6 +128,9 @@ public final class Publication implements Closeable {
     } else if (old != null) {
       rules.checkNoPartitionDisappears(old, folders);
     }
+    if (old != null) {
+      checkWritable(old, folder -> !merging || folders.contains(folder));
+    }
     listed.sort(Comparator.comparing(OutputFile::path));
 
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
@@ -159,6 +164,19 @@ public final class Publication implements Closeable {
       rules.checkSameLayout(evolution.apply(old.layout()), layout);
     }
     return old;
+  }
+
+  /** The old partitions that go, and the folders above them. */
+  private void checkWritable(Manifest old, Predicate<String> goes) throws IOException {
+    Set<Path> checked = new HashSet<>(List.of(target));
+    for (OutputFile file : old.files()) {
+      Path folder = PathNames.child(target, file.path()).getParent();
+      for (; goes.test(file.folder()) && checked.add(folder); folder = folder.getParent()) {
+        if (storage.exists(folder)) {
+          rules.checkWritable(folder);
+        }
+      }
+    }
   }
 
   private List<OutputFile> stageAttachments(Map<String, byte[]> attachments) throws IOException {

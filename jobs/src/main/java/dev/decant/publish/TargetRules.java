@@ -1,6 +1,7 @@
 package dev.decant.publish;
 
 import dev.decant.DecantException;
+import dev.decant.Reasons;
 import dev.decant.manifest.Layout;
 import dev.decant.manifest.Manifest;
 import dev.decant.manifest.ManifestFile;
@@ -9,6 +10,7 @@ import dev.decant.manifest.Verification;
 import dev.decant.storage.PathNames;
 import dev.decant.storage.Storage;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +18,7 @@ import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses every change to a target that could lose somebody's data. */
@@ -29,6 +32,7 @@ record TargetRules(Storage storage, Path target, boolean single, Overwrite overw
     if (overwrite == Overwrite.NOTHING) {
       throw refusal("it exists. Use --overwrite to replace it, or choose another target.");
     }
+    checkWritable(target);
     if (!status.isDirectory()) {
       if (overwrite == Overwrite.PARTITIONS) {
         throw refusal("it is a file, so it has no partitions to keep.");
@@ -48,6 +52,17 @@ record TargetRules(Storage storage, Path target, boolean single, Overwrite overw
       throw refusal("it is a folder. Name a file in it.");
     }
     return old;
+  }
+
+  /**
+   * What the user may not change would be renamed away all the same, and could then not be deleted.
+   */
+  void checkWritable(Path path) throws IOException {
+    try {
+      storage.checkWritable(path);
+    } catch (AccessDeniedException | AccessControlException e) {
+      throw refusal(Reasons.of(e));
+    }
   }
 
   void checkNotRead(Collection<Path> inputs, Configuration conf) throws IOException {

@@ -4,6 +4,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -15,7 +16,10 @@ import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,6 +147,15 @@ public final class Storage {
   /** Deletes a file or a folder with all that it holds, if it exists. */
   public void delete(Path path) throws IOException {
     check(fs.delete(path, true) || !exists(path), "delete", path);
+  }
+
+  /** Fails if this user may not write {@code path}. Renaming it away needs no such right. */
+  public void checkWritable(Path path) throws IOException {
+    if (isLocal() && !Files.isWritable(local(path))) {
+      throw new AccessDeniedException(local(path).toString());
+    } else if (fs instanceof DistributedFileSystem || fs instanceof ViewFileSystem) {
+      fs.access(path, FsAction.WRITE);
+    }
   }
 
   /** Gives {@code to} the permissions, group and ACL of {@code from}. */

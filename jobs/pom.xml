@@ -236,6 +236,40 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <execution>
+            <!-- For tests on YARN: Spark's side of it, and what its ResourceManager needs. -->
+            <id>yarn</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-yarn_2.13</artifactId>
+                  <version>${spark.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcpkix-jdk18on</artifactId>
+                  <version>1.87</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcprov-jdk18on</artifactId>
+                  <version>1.87</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcutil-jdk18on</artifactId>
+                  <version>1.87</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/yarn</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -98,9 +98,10 @@ public final class Engine implements AutoCloseable {
   /** All the settings that a new Spark gets. */
   public Map<String, String> sparkSettings() throws IOException {
     Map<String, String> all = given();
-    // Without --name, spark-submit names the application after its main class.
-    all.remove("spark.app.name", Main.class.getName());
-    all.putIfAbsent("spark.app.name", "Decant " + command);
+    // Without --name, spark-submit names the application after its jar or its main class.
+    if (all.getOrDefault("spark.app.name", "").matches("|decant.*\\.jar|dev\\.decant\\..*")) {
+      all.put("spark.app.name", "Decant " + command);
+    }
     all.putIfAbsent("spark.ui.showConsoleProgress", "false");
     SafeSettings.OFF_AT_START.forEach(name -> all.put(name, "false"));
     String master = all.computeIfAbsent("spark.master", unset -> "local[*]");

@@ -12,6 +12,7 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.Configuration;
 import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.SparkConf;
 
 /** What differs between a JVM that {@code bin/decant} started and one that spark-submit did. */
 final class Launch {
@@ -57,6 +58,8 @@ final class Launch {
       System.setProperty("decant.log.level", verbose ? "info" : "off");
       return;
     }
+    // Else Spark 4 installs its default configuration later, at its first message.
+    new SparkConf(false).initializeLogIfNecessary(false, true);
     Configuration logging = ((LoggerContext) LogManager.getContext(false)).getConfiguration();
     String source = String.valueOf(logging.getConfigurationSource().getLocation());
     if (!verbose

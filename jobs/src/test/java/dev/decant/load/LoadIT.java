@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.decant.testing.Outcome;
 import dev.decant.testing.Program;
+import dev.decant.testing.SparkHome;
 import dev.decant.testing.Temp;
-import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
@@ -65,13 +66,7 @@ class LoadIT {
     submit("--name", "no driver", export, db.server().url(), table)
         .fails(1, "org.mariadb.jdbc.Driver is missing", "--packages org.mariadb.jdbc:");
 
-    Path jars = Program.ROOT.resolve("jobs/target/jars");
-    String driver =
-        Temp.names(jars).stream()
-            .filter(name -> name.startsWith("mariadb"))
-            .findAny()
-            .orElseThrow();
-    submit("--jars", jars.resolve(driver), export, db.server().url(), table).succeeds();
+    submit("--jars", SparkHome.jar("mariadb"), export, db.server().url(), table).succeeds();
     assertThat(db.rows(table)).containsExactly("1");
   }
 
@@ -89,24 +84,16 @@ class LoadIT {
         "--verbose");
   }
 
-  /** On Spark 3.5, whose jars hold neither driver. */
-  private static Outcome submit(String option, Object value, Path export, String url, String table)
+  private Outcome submit(String option, Object value, Path export, String url, String table)
       throws Exception {
-    return Program.run(
-        Path.of(System.getProperty("java.home"), "bin", "java"),
-        "@" + Program.ROOT.resolve("conf/jvm.options"),
-        Program.QUICK_JVM,
-        "-cp",
-        Program.ROOT.resolve("spark35/target/jars") + File.separator + "*",
-        "org.apache.spark.deploy.SparkSubmit",
-        "--master=local",
-        option,
-        value,
-        Program.ROOT.resolve("jobs/target/decant.jar"),
-        "load",
-        export,
-        "--url=" + url,
-        "--table=" + table,
-        "--create");
+    return SparkHome.oldest()
+        .submit(
+            folder,
+            List.of(option, value),
+            "load",
+            export,
+            "--url=" + url,
+            "--table=" + table,
+            "--create");
   }
 }

@@ -3,7 +3,6 @@ package dev.decant.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,22 +51,14 @@ public final class Program {
     return new Program(folder, environment, command);
   }
 
-  /** Runs the jar in {@code folder} under Spark 3.5's spark-submit, which gets {@code options}. */
+  /** Runs the jar in {@code folder} on a local Spark 3.5, whose spark-submit gets the options. */
   public static Outcome spark35(Path folder, List<String> options, Object... args)
       throws IOException {
-    // The script named spark-submit would put this option's value on the JVM's class path.
-    String extra =
-        options.contains("--driver-class-path")
-            ? File.pathSeparator + options.get(options.indexOf("--driver-class-path") + 1)
-            : "";
-    List<Object> command =
-        java(ROOT.resolve("spark35/target/jars/*") + extra, "org.apache.spark.deploy.SparkSubmit");
-    command.addAll(List.of("--master=local[2]", "--conf=spark.ui.enabled=false"));
-    command.addAll(options);
-    command.add(ROOT.resolve("jobs/target/decant.jar"));
-    command.addAll(List.of(args));
+    List<String> all = new ArrayList<>(List.of("--master=local[2]"));
+    all.addAll(options);
+    List<Object> command = new ArrayList<>(List.of(args));
     command.add("--warehouse=" + folder.resolve("warehouse"));
-    return new Program(folder, Map.of(), command).await();
+    return SparkHome.oldest().submit(folder, all, command.toArray());
   }
 
   /** The command that starts a class in a JVM of its own. Its arguments can be added. */

@@ -23,6 +23,8 @@ public final class ThriftMetastore implements AutoCloseable {
         .sessionState()
         .newHadoopConf()
         .forEach(entry -> conf.set(entry.getKey(), entry.getValue()));
+    // Clients in other processes use tables of the schema that the shared Spark never made.
+    conf.set("datanucleus.schema.autoCreateAll", "true");
     var handler = HiveMetaStore.newRetryingHMSHandler("test", conf, false);
     server =
         new TThreadPoolServer(
@@ -36,8 +38,11 @@ public final class ThriftMetastore implements AutoCloseable {
 
   /** The Spark setting that leads to it. */
   public String setting() {
-    return "spark.hadoop.hive.metastore.uris=thrift://127.0.0.1:"
-        + socket.getServerSocket().getLocalPort();
+    return "spark.hadoop.hive.metastore.uris=" + uri();
+  }
+
+  public String uri() {
+    return "thrift://127.0.0.1:" + socket.getServerSocket().getLocalPort();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.decant.avro.Shown;
 import dev.decant.testing.Cli;
 import dev.decant.testing.Outcome;
 import dev.decant.testing.Program;
+import dev.decant.testing.SparkHome;
 import dev.decant.testing.Temp;
 import dev.decant.testing.TestHdfs;
 import dev.decant.testing.TestSpark;
@@ -307,14 +308,33 @@ class HBaseIT {
   @Test
   @Tag("sweep")
   void spark35ReadsItWithTheJarsThatTheDocsName() throws Exception {
+    submitBoth(SparkHome.oldest(), List.of("--master=local[2]"));
+  }
+
+  @Tag("sweep")
+  @ParameterizedTest
+  @MethodSource("dev.decant.testing.SparkHome#all")
+  void executorsInTheirOwnJvmsReadItToo(SparkHome spark) throws Exception {
+    submitBoth(spark, SparkHome.OWN_EXECUTOR);
+  }
+
+  private void submitBoth(SparkHome spark, List<String> master) throws Exception {
     String jars = Program.ROOT.resolve("jobs/target/hbase/*").toString();
     List<String> conf =
         settings.entrySet().stream().map(entry -> "--conf=spark.hadoop." + entry).toList();
     Object[] live = flat("avro", LIVE, MAPPING, conf, "--to", "live.avro");
     Object[] snapshot = flat("avro", SNAPSHOT, MAPPING, conf, "--to", "snapshot.avro");
-    Program.spark35(dir, List.of("--jars", jars + ".jar"), live).succeeds();
-    Program.spark35(dir, List.of("--jars", jars + ".jar"), snapshot).fails(1, "extraClassPath");
-    Program.spark35(dir, List.of("--driver-class-path", jars), snapshot).succeeds();
+    List<Object> sent = List.of(flat(master, "--jars", jars + ".jar"));
+    List<Object> installed =
+        List.of(
+            flat(
+                master,
+                "--driver-class-path",
+                jars,
+                "--conf=spark.executor.extraClassPath=" + jars));
+    spark.submit(dir, sent, live).succeeds();
+    spark.submit(dir, sent, snapshot).fails(1, "extraClassPath");
+    spark.submit(dir, installed, snapshot).succeeds();
     for (String file : List.of("live.avro", "snapshot.avro")) {
       assertThat(Shown.byAvro(dir.resolve(file))).containsExactlyElementsOf(EXPECTED.values());
     }

@@ -21,6 +21,7 @@
     <module>spark35</module>
     <module>jobs</module>
     <module>bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>

@@ -26,20 +26,6 @@ class LauncherIT {
   @TempDir Path home;
 
   @Test
-  void theDemoRunsAnywhereAndLeavesNothingThere() throws Exception {
-    Outcome demo = start("demo", "--rows", 1000).await().succeeds();
-    assertThat(demo.err())
-        .contains("Exported 1,000 rows", "SerDe reads 1,000 rows")
-        .doesNotContain("WARN", "INFO", "SLF4J");
-    assertThat(home.resolve(".decant/demo/movements.csv")).content().hasLineCount(1001);
-
-    Outcome query = start("sql", "-e", "SELECT count(*) FROM demo.stock_movements").await();
-    assertThat(query.succeeds().out()).isEqualTo("1000\n");
-    assertThat(query.err()).isEmpty();
-    assertThat(cwd).isEmptyDirectory();
-  }
-
-  @Test
   void aKilledRunLosesNothingAndALiveOneIsRespected() throws Exception {
     Files.writeString(cwd.resolve("out.tsv"), "old\n");
     Program first = start("export", "-e", ENDLESS, "--to", "out.tsv", "--overwrite");

@@ -1,0 +1,35 @@
+package dev.decant.bench.cli;
+
+import dev.decant.cli.ExitStatus;
+import dev.decant.cli.Main;
+import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code decant completion}. It is in this jar because only this one has every command. */
+@Command(
+    name = "completion",
+    description = "Print a script that completes Decant's commands and options in bash and zsh.",
+    footerHeading = "%nExample:%n",
+    footer = "  source <(decant completion)")
+public final class Completion implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  private Completion() {}
+
+  public static void main(String[] args) {
+    CommandLine decant = new CommandLine(Main.class);
+    decant.addSubcommand(new CommandLine(BenchMain.Bench.class));
+    decant.addSubcommand(new Completion());
+    System.exit(decant.execute(args));
+  }
+
+  @Override
+  public Integer call() {
+    System.out.print(AutoComplete.bash("decant", spec.root().commandLine()));
+    return ExitStatus.DONE;
+  }
+}

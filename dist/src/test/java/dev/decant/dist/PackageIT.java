@@ -96,6 +96,7 @@ class PackageIT {
             "export --partition-b", "export --partition-by",
             "avro --for imp", "avro --for impala",
             "bench com", "bench compare",
+            "bench plan --dead", "bench plan --deadline",
             "bench run --prof", "bench run --profile");
     StringBuilder keys = new StringBuilder("source \"$SCRIPT\"\n");
     keys.append("decant() { echo \"$*\" >>typed; }\n");

@@ -1,9 +1,13 @@
 package dev.decant.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -33,6 +37,15 @@ final class Launch {
   @SuppressWarnings("SystemConsoleNull") // Spark runs on JDK 17 and 21, where null is the test.
   static boolean hasTerminal() {
     return isEmbedded() ? Boolean.getBoolean("decant.terminal") : System.console() != null;
+  }
+
+  /**
+   * Whether the arguments seem to have held characters that the C locale, as under cron, has no
+   * room for. Java makes each of their bytes U+FFFD, and spark-submit then a question mark.
+   */
+  static boolean lostCharacters(String[] args) {
+    return US_ASCII.equals(Charset.forName(System.getProperty("native.encoding")))
+        && Arrays.stream(args).anyMatch(arg -> arg.contains("\uFFFD") || arg.contains("??"));
   }
 
   /** The Spark settings in {@code conf/local.conf}. Spark-submit has its own defaults. */

@@ -15,6 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code decant} command. */
@@ -98,6 +99,12 @@ public final class Main {
           }
           CommandLine chosen =
               parsed.asCommandLineList().get(parsed.asCommandLineList().size() - 1);
+          if (ownsJvm && Launch.lostCharacters(args)) {
+            throw new ParameterException(
+                chosen,
+                "This locale turns accents and the like in arguments into question marks, so a"
+                    + " query would match other rows. Run with LC_ALL=C.UTF-8.");
+          }
           if (chosen.getCommand() instanceof JobCommand job) {
             return job.execute(chosen.getCommandName(), out, chosen.getErr(), ownsJvm);
           }

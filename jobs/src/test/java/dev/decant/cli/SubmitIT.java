@@ -271,6 +271,15 @@ class SubmitIT {
     assertThat(Temp.names(cwd)).doesNotContain(".decant");
   }
 
+  @ParameterizedTest
+  @MethodSource("sparks")
+  void aQueryThatTheLocaleHasMangledIsRefused(SparkHome spark) throws Exception {
+    spark
+        .with("LC_ALL", "C")
+        .submit(cwd, List.of(), "sql", "-e", "SELECT 'Zürich'")
+        .fails(2, "LC_ALL=C.UTF-8");
+  }
+
   @Test
   void loadTakesTheZoneThatSparkSubmitWasGiven() throws Exception {
     Files.writeString(cwd.resolve("in.csv"), "2024-01-31 09:00:00\n");

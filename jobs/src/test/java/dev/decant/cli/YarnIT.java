@@ -107,8 +107,12 @@ class YarnIT {
   }
 
   @Test
-  void clientModeFailsItsApplication() throws Exception {
-    submit(List.of(), "export", "-e", "SELECT 1 / id FROM range(2)", "--to", out)
+  void clientModeFailsItsApplicationAlsoUnderSparksDefaults() throws Exception {
+    List<String> defaults =
+        List.of(
+            "--conf=spark.yarn.maxAppAttempts=2",
+            "--conf=spark.yarn.am.clientModeTreatDisconnectAsFailed=false");
+    submit(defaults, "export", "-e", "SELECT 1 / id FROM range(2)", "--to", out)
         .fails(1, "DIVIDE_BY_ZERO");
     ended(FAILED);
   }

@@ -120,6 +120,7 @@ public final class Engine implements AutoCloseable {
       String own = String.join(",", JavaSparkContext.jarOfClass(Engine.class)) + Launch.extraJars();
       all.merge("spark.jars", own, (others, ours) -> ours + "," + others);
     }
+    HdfsSettings.of(hadoopConf(all)).forEach((name, value) -> all.put(HADOOP + name, value));
     // A driver in cluster mode leaves nothing in the home folder of the machine that it lands on.
     Path warehouse =
         ClusterMode.isOn() && options.warehouse == null

@@ -125,7 +125,8 @@ class SmallHeapIT {
 
   private void exportAndConvert(Object... options) throws IOException {
     for (List<Object> command :
-        List.<List<Object>>of(List.of("export", "--to=text", "--format=postgres"), List.of("avro", "--to=avro"))) {
+        List.<List<Object>>of(
+            List.of("export", "--to=text", "--format=postgres"), List.of("avro", "--to=avro"))) {
       List<Object> args = new ArrayList<>(command);
       args.addAll(List.of(options));
       decant(args.toArray()).succeeds();

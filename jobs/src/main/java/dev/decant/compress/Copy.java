@@ -114,6 +114,10 @@ final class Copy {
           ? Change.skipped(name)
           : new Change(name, Change.Status.PLANNED, sources.size(), bytes(sources), estimate, null);
     }
+    if (!single && storage.exists(target)) {
+      // The run that made the folder may be publishing still, or have died at it.
+      Lease.settle(storage, target);
+    }
     boolean intoFolder = !single && storage.exists(target);
     try (Lease lease =
         intoFolder ? Lease.inside(storage, target) : Lease.acquire(storage, target)) {

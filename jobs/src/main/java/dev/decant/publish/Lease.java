@@ -67,8 +67,33 @@ public final class Lease implements Closeable {
 
   /** Takes the lease on {@code target}, first completing or undoing what dead runs left. */
   public static Lease acquire(Storage storage, Path target) throws IOException {
-    String prefix = PREFIX + Checksum.of(target.getName().getBytes(UTF_8)) + "-";
-    return acquire(storage, target, target.getParent(), prefix);
+    return acquire(storage, target, target.getParent(), prefixOf(target));
+  }
+
+  /**
+   * Like acquiring and closing, but it needs no rights beside {@code target} if no run is there.
+   */
+  public static void settle(Storage storage, Path target) throws IOException {
+    if (target.isRoot()) {
+      return;
+    }
+    FileStatus[] runs;
+    try {
+      runs =
+          storage
+              .fileSystem()
+              .listStatus(
+                  target.getParent(), entry -> entry.getName().startsWith(prefixOf(target)));
+    } catch (AccessDeniedException | AccessControlException closed) {
+      return;
+    }
+    if (runs.length > 0) {
+      acquire(storage, target).close();
+    }
+  }
+
+  private static String prefixOf(Path target) {
+    return PREFIX + Checksum.of(target.getName().getBytes(UTF_8)) + "-";
   }
 
   /** Takes the lease on the files in {@code folder}, with its own folder among them. */

@@ -39,7 +39,7 @@ final class CompareCommand extends JobCommand {
   @Parameters(
       index = "0",
       paramLabel = "BASELINE",
-      description = "A results file, or a decant-bench.jar or built checkout.")
+      description = "A results file, or a decant-bench.jar, built checkout or unpacked package.")
   Path baseline;
 
   @Parameters(index = "1", paramLabel = "CANDIDATE", description = "Another of the same kind.")

@@ -17,6 +17,7 @@ import java.util.jar.JarFile;
 /** A {@code decant-bench.jar}, which holds the jobs that it measures. */
 public record Build(Path jar, String version, String commit) {
   private static final String IN_CHECKOUT = "bench/target/decant-bench.jar";
+  private static final String IN_PACKAGE = "bench/decant-bench.jar";
 
   /** JMH takes a fork's class path from this property, which is set for each fork. */
   private static final String ORIGINAL_CLASS_PATH = System.getProperty("java.class.path");
@@ -25,13 +26,14 @@ public record Build(Path jar, String version, String commit) {
     return at(jarOf(Build.class));
   }
 
-  /** Whether the path is a jar, or a checkout that would have one. */
+  /** Whether the path is a jar, or a checkout or package that would have one. */
   public static boolean isAt(Path path) {
     return path.toString().endsWith(".jar") || Files.isDirectory(path);
   }
 
   public static Build at(Path path) throws IOException {
-    Path jar = (Files.isDirectory(path) ? path.resolve(IN_CHECKOUT) : path).toRealPath();
+    String inside = Files.exists(path.resolve("pom.xml")) ? IN_CHECKOUT : IN_PACKAGE;
+ Path jar = (Files.isDirectory(path) ? path.resolve(inside) : path).toRealPath();
     try (JarFile file = new JarFile(jar.toFile())) {
       if (file.getEntry(ForkBenchmark.class.getName().replace('.', '/') + ".class") == null) {
         throw new DecantException(jar + " is not a decant-bench.jar.");

@@ -84,15 +84,7 @@ final class EmbeddedCluster implements AutoCloseable {
         "spark.executor.extraJavaOptions",
         "-XX:+UseParallelGC",
         "spark.cores.max",
-        Integer.toString(CORES / each * each),
-        // Closing a file waits until the NameNode has heard from a DataNode. On shared cores that
-        // is
-        // often a moment late, and HDFS's first pause of 0.4 s would be most of a small case's
-        // time.
-        "spark.hadoop.dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
-        "10",
-        "spark.hadoop.dfs.client.block.write.locateFollowingBlock.retries",
-        "11");
+        Integer.toString(CORES / each * each));
   }
 
   @Override

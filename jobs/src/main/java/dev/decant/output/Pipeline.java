@@ -105,7 +105,7 @@ public final class Pipeline {
 
   private Dataset<Row> read() throws IOException {
     Dataset<Row> result = reading.read(source);
-    reading.endChecks();
+
     Dimensions.check(result.schema());
     return result;
   }

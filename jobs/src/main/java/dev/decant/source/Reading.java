@@ -56,13 +56,6 @@ public final class Reading {
     return checked(source.read(this));
   }
 
-  /** Spares plans that only rearrange what was {@link #read} from checking its tables again. */
-  public void endChecks() {
-    List<Object> rules = Scala.list(spark.experimental(), "extraOptimizations", Object.class);
-    rules.remove(guard);
-    Scala.call(spark.experimental(), "extraOptimizations_$eq", Scala.seq(rules));
-  }
-
   /** Keeps something that a source's tasks need, such as a scratch folder, until the job ends. */
   public void hold(Closeable resource) {
     held.add(resource);

@@ -22,7 +22,8 @@ import scala.Option;
 
 /**
  * Checks each table that a plan reads. As the optimizer's last rule it sees every statement, view
- * and subquery, after partitions are pruned and before anything runs.
+ * and subquery, after partitions are pruned and before anything runs. It also hides header and
+ * footer lines, so every plan built on a result must pass it again.
  */
 final class TableGuard extends Rule<LogicalPlan> {
   /** The input formats that Spark's own readers stand in for without changing the rows. */

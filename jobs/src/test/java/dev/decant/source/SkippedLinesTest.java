@@ -4,6 +4,7 @@ import static dev.decant.testing.Cli.decant;
 import static dev.decant.testing.TestSpark.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.decant.testing.Temp;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,6 +45,25 @@ class SkippedLinesTest {
             rows(
                 "CREATE TABLE with_ends_copy STORED AS ORC AS SELECT s FROM with_ends; SELECT count(*) FROM with_ends_copy"))
         .containsExactly("3");
+
+    // Partitioning plans the query a second time.
+    for (String job : List.of("export", "avro")) {
+
+      assertThat(
+              decant(
+                      job,
+                      "-e",
+                      "SELECT * FROM with_ends",
+                      "--partition-by=day",
+                      "--json",
+                      "--to",
+                      Temp.folder(job).resolve("out"))
+                  .succeeds()
+                  .json()
+                  .get("rows")
+                  .asInt())
+          .isEqualTo(3);
+    }
   }
 
   @Test

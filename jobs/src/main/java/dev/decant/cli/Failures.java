@@ -22,7 +22,7 @@ public final class Failures {
   static int wrongUsage(ParameterException failure) {
     CommandLine command = failure.getCommandLine();
     PrintWriter err = command.getErr();
-    err.println("decant: " + redact(text(failure).replaceFirst("^Error: ", "")));
+    err.println("decant: " + Secrets.redact(text(failure).replaceFirst("^Error: ", "")));
     UnmatchedArgumentException.printSuggestions(failure, err);
     err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.WRONG_USAGE;
@@ -32,7 +32,7 @@ public final class Failures {
     if (verbose) {
       StringWriter trace = new StringWriter();
       failure.printStackTrace(new PrintWriter(trace));
-      err.print(redact(trace.toString()));
+      err.print(Secrets.redact(trace.toString()));
     }
     // Whoever read standard output has stopped, as head does; that needs no message.
     if (!"Broken pipe".equals(failure.getMessage())) {
@@ -44,7 +44,7 @@ public final class Failures {
 
   /** What to tell the user, without secrets. */
   public static String message(Throwable failure) {
-    return redact(describe(ExceptionUtils.getThrowableList(failure)));
+    return Secrets.redact(describe(ExceptionUtils.getThrowableList(failure)));
   }
 
   private static String describe(List<Throwable> chain) {
@@ -80,10 +80,5 @@ public final class Failures {
     return failure instanceof AnalysisException analysis && !Reasons.of(failure).contains("== SQL")
         ? Reasons.withoutTrace(analysis.getSimpleMessage())
         : Reasons.of(failure);
-  }
-
-  /** The text without the passwords and keys that it seems to hold. */
-  public static String redact(String text) {
-    return Secrets.redact(text);
   }
 }

@@ -1,5 +1,6 @@
 package dev.decant.cli;
 
+import dev.decant.Secrets;
 import dev.decant.UsageException;
 import dev.decant.source.FileFormat;
 import dev.decant.source.FileSource;
@@ -82,7 +83,7 @@ public final class SourceOptions {
       return Optional.of("a query");
     }
     return table == null
-        ? Optional.ofNullable(from).map(Failures::redact)
+        ? Optional.ofNullable(from).map(Secrets::redact)
         : Optional.of("table " + table);
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.decant.Progress;
+import dev.decant.Secrets;
 import dev.decant.Sizes;
 import dev.decant.output.Written;
 import java.io.IOException;
@@ -75,7 +76,7 @@ public final class Terminal implements AutoCloseable {
   /** Reports a failure that the command goes on after, even if the user asked for quiet. */
   public void complain(String message) {
     hideBar();
-    err.println("decant: " + Failures.redact(message));
+    err.println("decant: " + Secrets.redact(message));
   }
 
   /** Says in one line what a job wrote, after its notes. {@code verb} is such as "Exported". */

@@ -33,7 +33,7 @@ public record Build(Path jar, String version, String commit) {
 
   public static Build at(Path path) throws IOException {
     String inside = Files.exists(path.resolve("pom.xml")) ? IN_CHECKOUT : IN_PACKAGE;
- Path jar = (Files.isDirectory(path) ? path.resolve(inside) : path).toRealPath();
+    Path jar = (Files.isDirectory(path) ? path.resolve(inside) : path).toRealPath();
     try (JarFile file = new JarFile(jar.toFile())) {
       if (file.getEntry(ForkBenchmark.class.getName().replace('.', '/') + ".class") == null) {
         throw new DecantException(jar + " is not a decant-bench.jar.");

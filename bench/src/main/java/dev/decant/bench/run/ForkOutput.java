@@ -2,7 +2,7 @@ package dev.decant.bench.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.decant.cli.Failures;
+import dev.decant.Secrets;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Collection;
@@ -55,7 +55,7 @@ final class ForkOutput implements OutputFormat {
 
   @Override
   public synchronized void print(String text) {
-    String safe = Failures.redact(text);
+    String safe = Secrets.redact(text);
     if (firstProblem == null) {
       firstProblem =
           safe.lines()

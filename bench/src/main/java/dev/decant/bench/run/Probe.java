@@ -1,9 +1,9 @@
 package dev.decant.bench.run;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.decant.Secrets;
 import dev.decant.bench.results.Environment;
 import dev.decant.bench.workload.Site;
-import dev.decant.cli.Failures;
 import dev.decant.storage.Storage;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -44,7 +44,7 @@ final class Probe {
                         pattern ->
                             pattern.matcher(name + " " + value).find()
                                 || pattern.matcher(name).find());
-            shown.put(name, secret ? "***" : Failures.redact(value));
+            shown.put(name, secret ? "***" : Secrets.redact(value));
           }
         });
     return new Environment(

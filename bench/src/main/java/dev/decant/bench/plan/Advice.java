@@ -86,11 +86,14 @@ record Advice(
       cautions.add("This rests on one machine, not on your cluster.");
     }
     cautions.add(distance());
-    if (!model.codec(best.codec()).cost().separated()
-        || measured.of(demand.job()).get(0).method().forkWarmupSeconds() == 0) {
+    if (measured.of(demand.job()).get(0).method().forkWarmupSeconds() == 0) {
       cautions.add(
-          "The runs were too short or too cold to give a sure cost a byte. For a plan to act on, run: "
+          "The runs were too cold to give a sure cost a byte. For a plan to act on, run: "
               + measured.command(demand.job().suite()));
+    } else if (!model.codec(best.codec()).cost().separated()) {
+      cautions.add(
+          "The runs were too short or too noisy to give a sure cost a byte, so the plan errs on the slow side."
+              + " Measure more data, with --sample or the profile's rows.");
     }
     if (measured.runs().stream().anyMatch(run -> !run.complete())) {
       cautions.add("The benchmark was stopped before its end, so alternatives may be missing.");

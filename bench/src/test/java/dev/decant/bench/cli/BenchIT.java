@@ -79,7 +79,7 @@ class BenchIT {
       Outcome plan =
           bench("plan", "r.json", "--job", job, "--daily=2TB", "--deadline=1h", "--out=p.html")
               .await();
-      assertThat(plan.succeeds().out()).contains("the embedded cluster", "too short or too cold");
+      assertThat(plan.succeeds().out()).contains("the embedded cluster", "too cold");
     }
   }
 

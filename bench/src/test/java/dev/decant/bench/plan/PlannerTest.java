@@ -77,6 +77,12 @@ class PlannerTest {
   }
 
   @Test
+  void runsThatAreTooShortAreSaidToBe() {
+    cluster.sizes = List.of(2e7, 1e7);
+    assertThat(plan().cautions()).last().asString().contains("too short", "--sample");
+  }
+
+  @Test
   void growthSizesForTheLastDayAndAddsUpDayByDay() {
     growth = 1.5;
     Plan plan = plan();

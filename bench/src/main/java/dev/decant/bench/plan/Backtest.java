@@ -37,7 +37,7 @@ public record Backtest(int version, boolean passed, List<Row> cases) {
       if (fitted.of(job).stream().noneMatch(Point::hasAllCores)) {
         throw fitted.lacking(List.of(job.suite()));
       }
-      Model model = Model.fit(job, fitted, null);
+      Model model = Model.fit(job, fitted);
       points.stream()
           .filter(point -> model.codecs().containsKey(point.codec()))
           .forEach(point -> rows.add(row(model, point, later.environment().replication())));

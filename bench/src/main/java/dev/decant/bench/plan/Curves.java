@@ -27,13 +27,12 @@ public record Curves(
 
   public record OnDay(double day, double bytes) {}
 
-  static Curves of(Demand demand, Model model, Alternative best, Measurements measured) {
-    Model asMeasured = Model.fit(demand.job(), measured, null);
+  static Curves of(
+      Demand demand, Model model, Alternative best, Model asMeasured, int measuredReplication) {
     Map<String, List<AtVolume>> byVolume = new LinkedHashMap<>();
     Map<String, List<OnDay>> byDay = new LinkedHashMap<>();
     for (String codec : model.codecs().keySet()) {
-      byVolume.put(
-          codec, byVolume(demand, asMeasured, codec, measured.environment().replication()));
+      byVolume.put(codec, byVolume(demand, asMeasured, codec, measuredReplication));
       byDay.put(codec, byDay(demand, model.codec(codec).outputShare()));
     }
     return new Curves(byCores(demand, model, best), byVolume, byDay);

@@ -37,17 +37,17 @@ public record Model(
   record Run(
       String codec, Mode mode, double bytes, int cores, int replication, @Nullable Integer files) {}
 
-  static Model fit(Job job, Measurements measured, @Nullable Double storageBandwidth) {
-    StorageRates storage = StorageRates.of(measured, storageBandwidth);
+  static Model fit(Job job, Measurements measured) {
+    StorageRates storage = StorageRates.of(measured);
     boolean joinCopies = !measured.environment().fileSystem().equals("hdfs");
-    StorageRates asMeasured = StorageRates.of(measured, null);
+
     ToDoubleFunction<Point> streamed =
         point ->
             streamSeconds(
                 job.modeOf(point.subject()).orElseThrow(),
                 point.storedBytes(),
                 joinCopies,
-                asMeasured);
+                storage);
 
     List<Point> points = measured.of(job);
     Map<String, List<Point>> byCodec =
@@ -89,6 +89,11 @@ public record Model(
         Math.max(1, largest.result().mean(Sample::skew)),
         storage,
         joinCopies);
+  }
+
+  Model withStorageBandwidth(double bandwidth) {
+    return new Model(
+        job, startSeconds, codecs, scaling, skew, storage.withBandwidth(bandwidth), joinCopies);
   }
 
   Codec codec(String name) {

@@ -20,6 +20,7 @@ public final class Planner {
 
   private final Demand demand;
   private final Measurements measured;
+  private final Model asMeasured;
   private final Model model;
   private final List<Size> sizes;
 
@@ -37,7 +38,9 @@ public final class Planner {
     measured.require(demand.job());
     this.demand = demand;
     this.measured = measured;
-    this.model = Model.fit(demand.job(), measured, demand.storageBandwidth());
+    this.asMeasured = Model.fit(demand.job(), measured);
+    Double bandwidth = demand.storageBandwidth();
+    this.model = bandwidth == null ? asMeasured : asMeasured.withStorageBandwidth(bandwidth);
     this.sizes = Size.all(demand.coresPerNode());
   }
 
@@ -70,7 +73,7 @@ public final class Planner {
         alternatives,
         reach,
         model,
-        Curves.of(demand, model, best, measured),
+        Curves.of(demand, model, best, asMeasured, measured.environment().replication()),
         Evidence.of(demand.job(), measured));
   }
 

@@ -2,7 +2,6 @@ package dev.decant.bench.plan;
 
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the storage can do, in bytes a second. Writes count every replica, except in one stream,
@@ -21,7 +20,7 @@ public record StorageRates(
     boolean given) {
   private static final double LITTLE_GAIN = 1.25;
 
-  static StorageRates of(Measurements measured, @Nullable Double bandwidth) {
+  static StorageRates of(Measurements measured) {
     if (!measured.hasStorage()) {
       throw measured.lacking(List.of("storage"));
     }
@@ -29,10 +28,6 @@ public record StorageRates(
     List<Point> writes = byStreams(measured.of("storage", "write"));
     double read = reads.get(0).rate();
     double write = writes.get(0).rate();
-    if (bandwidth != null) {
-      return new StorageRates(
-          bandwidth, bandwidth, Math.min(read, bandwidth), Math.min(write, bandwidth), true, true);
-    }
     // A job that wrote faster than the storage suite shows that the ceiling is no lower.
     double fastestWrite =
         Math.max(
@@ -48,6 +43,17 @@ public record StorageRates(
         write,
         fastest(writes) < LITTLE_GAIN * fastest(writes.subList(0, writes.size() - 1)),
         false);
+  }
+
+  /** With the user's figure in place of the measured ceilings. */
+  StorageRates withBandwidth(double bandwidth) {
+    return new StorageRates(
+        bandwidth,
+        bandwidth,
+        Math.min(oneStreamRead, bandwidth),
+        Math.min(oneStreamWrite, bandwidth),
+        true,
+        true);
   }
 
   /** Reads and writes share the same disks, so their times add up. */

@@ -18,7 +18,7 @@ class ModelTest {
 
   @Test
   void theFitFindsTheTrueCosts() {
-    Model model = Model.fit(Job.EXPORT, cluster.measurements(), null);
+    Model model = Model.fit(Job.EXPORT, cluster.measurements());
 
     near(model.startSeconds().expected(), Simulated.START + Simulated.FIRST_JOB);
     near(model.codec("none").cost().fixedSeconds(), Simulated.FIXED);
@@ -41,7 +41,7 @@ class ModelTest {
             .mapToObj(
                 seed -> {
                   cluster.seed = seed;
-                  return Model.fit(Job.EXPORT, cluster.measurements(), null)
+                  return Model.fit(Job.EXPORT, cluster.measurements())
                       .codec("none")
                       .cost()
                       .coreSecondsAByte();
@@ -58,7 +58,7 @@ class ModelTest {
   void runsTooSmallToShowACostAByteErrOnTheSlowSide() {
     for (List<Double> sizes : List.of(List.of(4e9), List.of(2e7, 1e7))) {
       cluster.sizes = sizes;
-      Cost cost = Model.fit(Job.EXPORT, cluster.measurements(), null).codec("none").cost();
+      Cost cost = Model.fit(Job.EXPORT, cluster.measurements()).codec("none").cost();
       assertThat(cost.separated()).isFalse();
       assertThat(cost.coreSecondsAByte().expected()).isGreaterThan(Simulated.CORE_SECONDS_A_BYTE);
     }
@@ -90,7 +90,7 @@ class ModelTest {
       @ForAll @IntRange(min = 10, max = 20_000) int gigabytes,
       @ForAll @IntRange(min = 1, max = 2000) int cores,
       @ForAll long seed) {
-    Model model = Model.fit(Job.EXPORT, cluster.measurements(), 1e14);
+    Model model = Model.fit(Job.EXPORT, cluster.measurements()).withStorageBandwidth(1e14);
     double bytes = gigabytes * 1e9;
     double input = bytes * Simulated.INPUT_SHARE;
     // As Spark cuts files.

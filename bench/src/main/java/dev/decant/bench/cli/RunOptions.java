@@ -185,6 +185,7 @@ final class RunOptions {
         forks == null ? chosen.number("forks", 1) : forks,
         forkPer,
         chosen.number("fork.warmup.seconds", 0),
+        chosen.text("fork.heap").isEmpty() ? 0 : Sizes.parse(chosen.text("fork.heap")),
         chosen.number("warmups", 0),
         chosen.number("iterations", 1));
   }

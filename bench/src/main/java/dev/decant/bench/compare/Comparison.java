@@ -18,14 +18,29 @@ public record Comparison(double minEffect, List<Row> cases, List<String> differe
     differences = List.copyOf(differences);
   }
 
-  /** One case. Times are in seconds, and the ratio is the candidate's over the baseline's. */
+  /**
+   * One case. Times are in seconds, and the ratio is the candidate's over the baseline's.
+   *
+   * @param atMost the ratio's upper bound, at 95% for this case alone
+   */
   public record Row(
       String id,
       Verdict verdict,
       @Nullable Double baseline,
       @Nullable Double candidate,
       @Nullable Interval ratio,
-      List<String> notes) {}
+      @Nullable Double atMost,
+      List<String> notes) {
+    /** Without a ratio. */
+    Row(
+        String id,
+        Verdict verdict,
+        @Nullable Double baseline,
+        @Nullable Double candidate,
+        List<String> notes) {
+      this(id, verdict, baseline, candidate, null, null, notes);
+    }
+  }
 
   /** The verdict on the whole. */
   public enum Outcome {
@@ -46,16 +61,18 @@ public record Comparison(double minEffect, List<Row> cases, List<String> differe
 
   /** For a pull request. */
   public String markdown() {
-    Table table = new Table("case", "verdict", "baseline s", "candidate s", "ratio", "notes");
+    Table table =
+        new Table("case", "verdict", "baseline s", "candidate s", "ratio", "at most", "notes");
     for (Row row : cases) {
       table.add(
           row.id(),
           row.verdict().isProblem()
               ? row.verdict().toString().toUpperCase(Locale.ROOT)
               : row.verdict().toString(),
-          seconds(row.baseline()),
-          seconds(row.candidate()),
+          cell("%.3f", row.baseline()),
+          cell("%.3f", row.candidate()),
           row.ratio() == null ? "" : row.ratio().toString(),
+          cell("%.2f", row.atMost()),
           String.join("; ", row.notes()));
     }
     Table changed = new Table("what differs between the runs");
@@ -100,7 +117,7 @@ public record Comparison(double minEffect, List<Row> cases, List<String> differe
     return cases.stream().filter(row -> row.verdict() == verdict).count();
   }
 
-  private static String seconds(@Nullable Double value) {
-    return value == null ? "" : String.format(Locale.ROOT, "%.3f", value);
+  private static String cell(String format, @Nullable Double value) {
+    return value == null || value.isInfinite() ? "" : String.format(Locale.ROOT, format, value);
   }
 }

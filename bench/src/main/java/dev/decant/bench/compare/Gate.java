@@ -29,7 +29,7 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
   /** With fewer, the spread between forks is a guess. */
   static final int MIN_FORKS = 3;
 
-  /** The chance that any interval of a whole comparison misses. */
+  /** The chance that any interval of a comparison misses, and that one bound is too low. */
   private static final double ALPHA = 0.05;
 
   /** Avro's random sync marker moves compressed sizes by less than this. */
@@ -66,7 +66,7 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
                 : failure.isPresent() ? Verdict.INCONCLUSIVE : Verdict.NEW;
         List<String> notes = new ArrayList<>(notes(added));
         failure.ifPresent(error -> notes.add("the baseline failed: " + error));
-        rows.add(new Comparison.Row(added.id(), verdict, null, seconds(added), null, notes));
+        rows.add(new Comparison.Row(added.id(), verdict, null, seconds(added), notes));
       }
     }
     return new Comparison(minEffect, rows, differences(baseline, candidate, before, after));
@@ -115,16 +115,19 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
     if (found.map(CaseResult::error).isEmpty()
         && isFormerJoin(old) != found.filter(Gate::isFormerJoin).isPresent()) {
       List<String> notes = List.of("the first release's join is another query");
-      return new Comparison.Row(old.id(), Verdict.INCONCLUSIVE, null, null, null, notes);
+      return new Comparison.Row(old.id(), Verdict.INCONCLUSIVE, null, null, notes);
     }
     if (was == null || now == null) {
       List<String> notes = found.map(Gate::notes).orElse(List.of());
-      return new Comparison.Row(old.id(), Verdict.MISSING, seconds(old), null, null, notes);
+      return new Comparison.Row(old.id(), Verdict.MISSING, seconds(old), null, notes);
     }
     CaseResult next = found.get();
     Interval ratio = next.times().over(old.times(), alpha);
+    // Passing needs every case's bound, so one slow case is enough to stop it, and the bounds need
+    // no correction: an intersection-union test. Only their upper side matters.
+    double atMost = next.times().over(old.times(), 2 * ALPHA).high();
     List<String> notes = changes(was, now);
-    Verdict verdict = Verdict.of(ratio, minEffect);
+    Verdict verdict = Verdict.of(ratio, atMost, minEffect);
     if (Math.min(old.forks().size(), next.forks().size()) < MIN_FORKS) {
       verdict = Verdict.INCONCLUSIVE;
       notes.add("fewer than " + MIN_FORKS + " forks");
@@ -132,7 +135,7 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
     if (was.rows() != now.rows() || !was.checksum().equals(now.checksum())) {
       verdict = Verdict.CHANGED_ROWS;
     }
-    return new Comparison.Row(old.id(), verdict, seconds(old), seconds(next), ratio, notes);
+    return new Comparison.Row(old.id(), verdict, seconds(old), seconds(next), ratio, atMost, notes);
   }
 
   /** The first release's join has the id of today's, but no filter, so it kept every row. */
@@ -184,6 +187,7 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
         "seconds of warm-up",
         baseline.method().forkWarmupSeconds(),
         candidate.method().forkWarmupSeconds());
+    differ(lines, "heap", heap(baseline), heap(candidate));
     TreeSet<String> names = new TreeSet<>(was.settings().keySet());
     names.addAll(now.settings().keySet());
     for (String name : names) {
@@ -200,6 +204,11 @@ public record Gate(double minEffect, boolean allowOtherHardware) {
     if (!was.equals(now)) {
       lines.add(what + ": " + was + " to " + now);
     }
+  }
+
+  private static String heap(Results results) {
+    long bytes = results.method().forkHeapBytes();
+    return bytes == 0 ? "the driver's" : Sizes.format((double) bytes);
   }
 
   private static String machine(Environment where) {

@@ -19,15 +19,15 @@ public enum Verdict {
   /** "Same" needs evidence too: a slowdown of this many minimum effects must be ruled out. */
   static final int RULED_OUT = 3;
 
-  /** {@code ratio} is the candidate's time over the baseline's. */
-  static Verdict of(Interval ratio, double minEffect) {
+  /** {@code ratio} is the candidate's time over the baseline's, and {@code atMost} bounds it. */
+  static Verdict of(Interval ratio, double atMost, double minEffect) {
     if (ratio.low() > 1 && ratio.estimate() >= 1 + minEffect) {
       return SLOWER;
     }
     if (ratio.high() < 1 && ratio.estimate() <= 1 / (1 + minEffect)) {
       return FASTER;
     }
-    return ratio.high() < 1 + RULED_OUT * minEffect ? SAME : INCONCLUSIVE;
+    return atMost < 1 + RULED_OUT * minEffect ? SAME : INCONCLUSIVE;
   }
 
   boolean isProblem() {

@@ -55,12 +55,14 @@ public record Results(
    * @param forkPer {@code case}; or {@code query}, {@code suite} or {@code run}, whose cases took
    *     turns in each JVM
    * @param forkWarmupSeconds for which each JVM repeated its first case, untimed
+   * @param forkHeapBytes the fixed heap of each JVM; 0 if it grew, as the driver's does
    */
   public record Method(
       String profile,
       int forks,
       String forkPer,
       int forkWarmupSeconds,
+      long forkHeapBytes,
       int warmups,
       int iterations) {}
 

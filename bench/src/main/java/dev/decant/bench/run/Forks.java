@@ -40,8 +40,11 @@ final class Forks {
     this.listener = listener;
   }
 
-  /** The fork gets this JVM's options, and so under spark-submit the driver's memory. */
-  static void run(ForkPlan plan, Build build, Listener listener, PrintStream log)
+  /**
+   * The fork gets this JVM's options, and so under spark-submit the driver's memory, unless {@code
+   * heapBytes} is above 0.
+   */
+  static void run(ForkPlan plan, Build build, long heapBytes, Listener listener, PrintStream log)
       throws IOException {
     Path notes = Path.of(plan.notes());
     Path planFile = notes.resolveSibling("plan.json");
@@ -53,6 +56,7 @@ final class Forks {
             .include(ForkBenchmark.class.getName())
             .param("planFile", planFile.toString())
             .forks(1)
+            .jvmArgsAppend(heapBytes == 0 ? new String[0] : fixedHeap(heapBytes))
             .warmupIterations(0)
             .measurementIterations(plan.cases().size() * plan.iterationsPerCase())
             .timeUnit(TimeUnit.SECONDS)
@@ -71,6 +75,11 @@ final class Forks {
     for (int i = fork.iterations.size() / plan.iterationsPerCase(); i < plan.cases().size(); i++) {
       listener.crashed(plan.cases().get(i), "Its fork ended early. " + reason);
     }
+  }
+
+  /** A heap that grows has its new pages mapped in whichever run happens to reach them. */
+  private static String[] fixedHeap(long bytes) {
+    return new String[] {"-Xms" + bytes, "-Xmx" + bytes, "-XX:+AlwaysPreTouch"};
   }
 
   private void iterated(IterationResult result) throws IOException {

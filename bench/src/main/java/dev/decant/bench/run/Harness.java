@@ -233,6 +233,6 @@ public final class Harness {
             countdown.finished(subject, null);
           }
         };
-    Forks.run(plan, build, listener, log);
+    Forks.run(plan, build, commands ? 0 : request.method().forkHeapBytes(), listener, log);
   }
 }

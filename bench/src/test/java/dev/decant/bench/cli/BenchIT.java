@@ -181,11 +181,18 @@ class BenchIT {
                 ONE_QUICK_CASE,
                 "--forks",
                 2,
+                "--set",
+                "fork.heap=300MB",
                 "--out",
                 "r.json")
             .await();
     assertThat(outcome.fails(1, "[4/4").out()).contains("Undecided", "| " + ONE_QUICK_CASE);
     assertThat(ResultsFile.read(cwd.resolve("r.baseline.json")).cases().get(0).forks()).hasSize(2);
+    assertThat(ResultsFile.read(cwd.resolve("r.json")).method().forkHeapBytes())
+        .isEqualTo(300_000_000);
+    assertThat(cwd.resolve("r.baseline.jmh.json"))
+        .content()
+        .contains("-Xms300000000", "-Xmx300000000");
 
     Files.writeString(
         cwd.resolve("less.json"), Files.readString(cwd.resolve("r.json")).replace("lzo", "lz4"));

@@ -37,7 +37,7 @@ class GateTest {
 
   /** docs/bench.md gives the rates that this prints. */
   @ParameterizedTest
-  @CsvSource({"2,0.02", "11,0.02", "11,0.04", "20,0.04"})
+  @CsvSource({"2,0.02", "12,0.02", "12,0.04", "20,0.04"})
   void falseAlarmsAreRareAndSlowdownsAreCaught(int cases, double noise) {
     int alarms = 0;
     int undecided = 0;
@@ -63,6 +63,37 @@ class GateTest {
             + " caught");
     assertThat(alarms).isLessThanOrEqualTo(COMPARISONS * 5 / 100);
     assertThat(caught).isGreaterThanOrEqualTo(COMPARISONS * 9 / 10);
+  }
+
+  /** With one case, no other can make the comparison undecided, so passing is likeliest. */
+  @ParameterizedTest
+  @CsvSource({"1,0.08", "1,0.16", "12,0.08"})
+  void aSlowdownThatIsSaidToBeRuledOutRarelyPassesHoweverNoisyTheMachine(int cases, double noise) {
+    long passed =
+        Stream.generate(() -> GATE.compare(simulate(cases, noise, 1), simulate(cases, noise, 1.15)))
+            .limit(COMPARISONS)
+            .filter(comparison -> comparison.outcome() == Outcome.PASSED)
+            .count();
+    // 5%, and two standard errors of this simulation.
+    assertThat(passed).isLessThanOrEqualTo(64);
+  }
+
+  @Test
+  void aCaseIsNotLessDecidedForHavingOthersBesideIt() {
+    CaseResult[] many =
+        IntStream.range(0, 12)
+            .mapToObj(
+                i ->
+                    result(
+                        "case" + i,
+                        OUTPUT,
+                        IntStream.range(0, 10).mapToObj(n -> fork(n % 2 == 0 ? 1 : 1.25))))
+            .toArray(CaseResult[]::new);
+    Comparison comparison = GATE.compare(results(many), results(many));
+
+    assertThat(comparison.markdown()).contains("Passed", "1.00 (0.84-1.19) | 1.10");
+    assertThat(comparison.cases().get(0).atMost())
+        .isEqualTo(GATE.compare(results(many[0]), results(many[0])).cases().get(0).atMost());
   }
 
   @Test
@@ -145,7 +176,7 @@ class GateTest {
     CaseResult any = steady("a", 1, 5, OUTPUT);
     Results baseline = results(any.as(any.subject().with(Case.ROWS, 10)), any);
     Environment where = baseline.environment();
-    Results.Method quick = new Results.Method("quick", 1, "case", 0, 1, 3);
+    Results.Method quick = new Results.Method("quick", 1, "case", 0, 0, 1, 3);
     Map.of(
             "profile:  to quick",
             new Results(1, "", 0, true, quick, Results.GENERATED, where, List.of(any)),
@@ -209,7 +240,7 @@ class GateTest {
                     own
                         * Math.exp(noise * random.nextGaussian())
                         * (random.nextInt(20) == 0 ? 1 + random.nextDouble(0.3) : 1))
-            .limit(3)
+            .limit(5)
             .toArray());
   }
 
@@ -243,7 +274,7 @@ class GateTest {
         "",
         0,
         true,
-        new Results.Method("", 1, "case", 0, 1, 3),
+        new Results.Method("", 1, "case", 0, 0, 1, 3),
         Results.GENERATED,
         where,
         cases);

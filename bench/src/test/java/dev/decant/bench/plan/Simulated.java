@@ -101,7 +101,7 @@ final class Simulated {
         "2026-01-01T00:00:00Z",
         1,
         true,
-        new Results.Method("plan", forks, "suite", warmupSeconds, 1, 1),
+        new Results.Method("plan", forks, "suite", warmupSeconds, 0, 1, 1),
         workload,
         where,
         cases,

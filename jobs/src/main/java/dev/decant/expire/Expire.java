@@ -83,7 +83,7 @@ public final class Expire {
           output.attachments().stream().anyMatch(file -> file.path().equals(DDL))
               && spark.conf().get("spark.sql.catalogImplementation").equals("hive");
       // The search takes long in a large metastore, so other runs needn't wait for it.
-      try (ExternalTables tables = forHive ? ExternalTables.over(rules.target(), conf) : null) {
+      try (ExternalTables tables = forHive ? ExternalTables.over(rules.target(), spark) : null) {
         return expire(
             rules,
             publication == null ? output : checked(publication.lockAndRead(), rules.target()),

@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.spark.sql.SparkSession;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,17 @@ final class Connection implements AutoCloseable {
           });
   private @Nullable IMetaStoreClient client;
 
+  /** To the metastore of this session, which need not have used it yet. */
+  static Connection of(SparkSession spark) {
+    Configuration hadoop = spark.sessionState().newHadoopConf();
+    if (!TableSearch.hasServer(hadoop)) {
+      // Hive's client refuses an embedded metastore that Spark's has not set up in this JVM.
+      spark.sharedState().externalCatalog().databaseExists("default");
+    }
+    return new Connection(hadoop);
+  }
+
+  /** To a server, or to an embedded metastore that Spark has opened. */
   Connection(Configuration hadoop) {
     conf = hiveConf(hadoop);
     String version = hadoop.get("spark.sql.hive.metastore.version", "2.3");

@@ -11,6 +11,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.spark.sql.SparkSession;
 
 /** The external tables over one folder, whose partitions can be dropped without their files. */
 public final class ExternalTables implements AutoCloseable {
@@ -33,9 +34,10 @@ public final class ExternalTables implements AutoCloseable {
   }
 
   /** Searches all the databases that this user sees. */
-  public static ExternalTables over(Path folder, Configuration conf) throws IOException {
+  public static ExternalTables over(Path folder, SparkSession spark) throws IOException {
+    Configuration conf = spark.sessionState().newHadoopConf();
     Location place = Location.of(folder, conf);
-    ExternalTables found = new ExternalTables(new Connection(conf));
+    ExternalTables found = new ExternalTables(Connection.of(spark));
     try {
       // Only the names are compared at first, so that no other file system is opened in vain.
       for (Table table :

@@ -50,7 +50,7 @@ public final class TextTable implements AutoCloseable {
     this.spark = spark;
     this.database = database.toLowerCase(Locale.ROOT);
     this.table = table.toLowerCase(Locale.ROOT);
-    this.connection = new Connection(spark.sessionState().newHadoopConf());
+    this.connection = Connection.of(spark);
   }
 
   /** Opens the table of this SQL name, and refuses any but an ordinary Hive table of text. */
@@ -64,7 +64,6 @@ public final class TextTable implements AutoCloseable {
     }
     String database =
         id.database().isDefined() ? id.database().get() : spark.catalog().currentDatabase();
-    // This also lets Spark set up a new embedded metastore before Hive's client sees it.
     if (!InsertOnlyTables.shownTo(
         () -> spark.sharedState().externalCatalog().tableExists(database, id.table()))) {
       throw new DecantException(

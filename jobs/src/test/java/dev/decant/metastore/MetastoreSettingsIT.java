@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,24 @@ class MetastoreSettingsIT {
             "embedded metastore in " + cwd.resolve("w"),
             "no hive-site.xml was found in",
             empty.toString());
+  }
+
+  /** It names no table, so nothing else in its JVM opens the metastore. */
+  @Test
+  void expireOpensAnEmbeddedMetastoreThatIsNewOrHasTheTable() throws Exception {
+    String query = "SELECT 7 id, id AS day FROM range(3)";
+    embedded("w", "avro", "-e", query, "--to=out", "--partition-by=day", "--register=t");
+
+    assertThat(embedded("new", "expire", "out", "--where=day = 0").err())
+        .contains("This metastore has no table over the output", "Removed 1 partition");
+    assertThat(embedded("w", "expire", "out", "--where=day < 2").err())
+        .contains("Dropped 2 partitions from table default.t", "Removed 1 partition");
+  }
+
+  private Outcome embedded(String warehouse, Object... args) throws Exception {
+    return Program.decant(cwd, Map.of(), ArrayUtils.add(args, "--warehouse=" + warehouse))
+        .await()
+        .succeeds();
   }
 
   @Test

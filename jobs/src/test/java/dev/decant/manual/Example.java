@@ -61,6 +61,10 @@ record Example(int start, String command, int outputStart, List<String> shown) {
     return showsError ? status != 0 || command.contains(" | ") : status == 0;
   }
 
+  boolean hasGap() {
+    return shown.stream().anyMatch(line -> line.strip().equals(GAP));
+  }
+
   boolean shows(List<String> printed) {
     return matches(shown, printed);
   }

@@ -17,10 +17,10 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 
-/** A bash in which {@code decant} is a function that has this JVM run the command. */
+/** A bash that keeps its variables and folder from one command to the next. */
 final class Shell implements AutoCloseable {
   /** Bash asks on 4, and gets the status on 3. Each chunk of output is named after its stream. */
-  private static final String PRELUDE =
+  private static final String FUNCTION =
       """
       exec 3<&0 4>&1
       decant() {
@@ -36,7 +36,6 @@ final class Shell implements AutoCloseable {
         return "$status"
       }
       export -f decant
-      last=0
       """;
 
   private static final String NEXT =
@@ -58,7 +57,13 @@ final class Shell implements AutoCloseable {
     bash = builder.start();
     input = bash.outputWriter(UTF_8);
     requests = bash.inputReader(UTF_8);
-    input.write(PRELUDE);
+    input.write("last=0\n");
+  }
+
+  /** Makes {@code decant} a function that has this JVM run the command. */
+  Shell withDecantInThisJvm() throws IOException {
+    input.write(FUNCTION);
+    return this;
   }
 
   /** The outcome's output is both streams, as a terminal shows them. */

@@ -20,6 +20,14 @@ public final class Program {
   /** Short runs are quicker without the optimising compiler. */
   public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
 
+  /** All tests share the class-data archive that the build made, and none starts a maker. */
+  public static final Map<String, String> SHARED_ARCHIVE =
+      Map.of(
+          "XDG_CACHE_HOME",
+          ROOT.resolve("jobs/target/cache").toString(),
+          "DECANT_ARCHIVE",
+          "manual");
+
   private static final int TIMEOUT_SECONDS = 600;
 
   private final Process process;
@@ -29,9 +37,7 @@ public final class Program {
     ProcessBuilder builder = new ProcessBuilder(command.stream().map(String::valueOf).toList());
     builder.environment().remove("SPARK_LOCAL_IP");
     builder.environment().put("DECANT_JAVA_OPTS", QUICK_JVM);
-    // All tests share the class-data archive that the build made, and none starts a maker.
-    builder.environment().put("XDG_CACHE_HOME", ROOT.resolve("jobs/target/cache").toString());
-    builder.environment().put("DECANT_ARCHIVE", "manual");
+    builder.environment().putAll(SHARED_ARCHIVE);
     builder.environment().putAll(environment);
     builder.directory(folder.toFile());
     builder

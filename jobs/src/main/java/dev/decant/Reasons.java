@@ -3,8 +3,13 @@ package dev.decant;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The failures of the JVM and of file systems, in words that tell a user what to do. */
 public final class Reasons {
@@ -38,6 +43,16 @@ public final class Reasons {
           + "\nMake room or raise the quota: old and new files must fit side by side until the new are whole.";
     }
     return message;
+  }
+
+  /**
+   * The failure and then its causes. Commons Lang's list ends at a cause that equals an earlier
+   * one, as the metastore's exceptions do when one wraps another with the same message.
+   */
+  public static List<Throwable> causes(Throwable failure) {
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return Stream.iterate(failure, next -> next != null && seen.add(next), Throwable::getCause)
+        .toList();
   }
 
   /** Whether a file system's message says that a disk is full, or a quota used up. */

@@ -2,6 +2,7 @@ package dev.decant.command;
 
 import dev.decant.DecantException;
 import dev.decant.FailureKind;
+import dev.decant.Reasons;
 import dev.decant.decode.BadValue;
 import dev.decant.encode.ValueException;
 import dev.decant.storage.IoFailures;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class FailureKinds {
 
   /** Spark reports a metastore that is away as an error in the query, so the causes come first. */
   static FailureKind of(Throwable failure) {
-    List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
+    List<Throwable> chain = Reasons.causes(failure);
     return first(
             chain,
             cause -> cause instanceof DecantException ours ? ours.kind() : FailureKind.FAILED)

@@ -40,7 +40,7 @@ public final class Failures {
   }
 
   private static String reason(Throwable failure) {
-    List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
+    List<Throwable> chain = Reasons.causes(failure);
     if (ShutdownHookManager.get().isShutdownInProgress()) {
       return "Interrupted.";
     }

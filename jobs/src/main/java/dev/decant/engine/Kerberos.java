@@ -66,7 +66,7 @@ final class Kerberos {
 
   /** What to add to the message of a failure to authenticate. */
   static Optional<String> advice(Throwable failure) {
-    String said = ExceptionUtils.getThrowableList(failure).toString();
+    String said = Reasons.causes(failure).toString();
     if (!NO_TICKET.matcher(said).find() && !said.contains(HANDSHAKE)) {
       return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.decant.engine;
 
+import dev.decant.Reasons;
 import dev.decant.UsageException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,7 +9,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 
 /** Keeps Hive's files out of the working folder, where its defaults would put them. */
@@ -59,7 +59,7 @@ public final class MetastoreSettings {
         used.get(URIS, "").isBlank()
             && used.get(DATABASE, "")
                 .startsWith("jdbc:derby:" + warehouse.resolve("metastore") + ";");
-    return isOwn && NOT_FOUND.matcher(ExceptionUtils.getThrowableList(failure).toString()).find()
+    return isOwn && NOT_FOUND.matcher(Reasons.causes(failure).toString()).find()
         ? Optional.of(
             "Decant used its embedded metastore in %s, because %s"
                 .formatted(warehouse, HiveSite.describeSearch()))

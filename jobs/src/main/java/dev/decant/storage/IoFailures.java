@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.security.auth.login.LoginException;
 import javax.security.sasl.SaslException;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -33,7 +32,7 @@ public final class IoFailures {
 
   /** The kind that the failure or one of its causes shows, if any does. */
   public static Optional<FailureKind> kind(Throwable failure) {
-    return ExceptionUtils.getThrowableList(failure).stream()
+    return Reasons.causes(failure).stream()
         .map(IoFailures::ownKind)
         .filter(kind -> kind != FailureKind.FAILED)
         .findFirst();

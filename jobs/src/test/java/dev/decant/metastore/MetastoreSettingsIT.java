@@ -10,8 +10,11 @@ import dev.decant.testing.Program;
 import dev.decant.testing.SiteFile;
 import dev.decant.testing.SparkHome;
 import dev.decant.testing.Temp;
+import dev.decant.testing.TestSpark;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
@@ -50,6 +53,28 @@ class MetastoreSettingsIT {
         .contains("This metastore has no table over the output", "Removed 1 partition");
     assertThat(embedded("w", "expire", "out", "--where=day < 2").err())
         .contains("Dropped 2 partitions from table default.t", "Removed 1 partition");
+  }
+
+  @Test
+  void anEmbeddedMetastoreThatAnotherProcessHasOpenIsBusy() throws Exception {
+    // It tells Derby where to log.
+    TestSpark.session();
+    String url = "jdbc:derby:" + cwd.resolve("w/metastore") + ";create=true";
+    try (Connection other = DriverManager.getConnection(url)) {
+      Outcome outcome =
+          Program.decant(
+                  cwd,
+                  Map.of(),
+                  "sql",
+                  "--table=t",
+                  "--warehouse=w",
+                  "--json",
+                  "--conf=spark.hadoop.hive.hmshandler.retry.attempts=1")
+              .await();
+      assertThat(outcome.fails(1, "another process has it open").out())
+          .contains("\"kind\":\"busy\"");
+      assertThat(other.isValid(1)).isTrue();
+    }
   }
 
   private Outcome embedded(String warehouse, Object... args) throws Exception {

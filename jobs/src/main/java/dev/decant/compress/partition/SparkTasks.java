@@ -215,7 +215,7 @@ public final class SparkTasks {
   /** What went wrong, without the stack traces that Spark and HDFS put in their messages. */
   public static DecantException failure(Throwable failure) {
     Throwable cause =
-        ExceptionUtils.getThrowableList(failure).stream()
+        Reasons.causes(failure).stream()
             .filter(DecantException.class::isInstance)
             .findFirst()
             .orElse(ExceptionUtils.getRootCause(failure));

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs the manual's examples through {@code bin/decant}. {@code -Dmanual.rewrite=true} puts their
- * output into the pages, whose times are so those that a reader will see.
+ * output into the pages, with the times that a reader will see.
  */
 @Tag("server")
 @Tag("sweep")

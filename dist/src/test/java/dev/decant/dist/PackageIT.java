@@ -82,7 +82,12 @@ class PackageIT {
   void aJobStartsFromAnArchiveOutsideThePackage() throws Exception {
     Map<String, String> environment =
         Map.of(
-            "XDG_CACHE_HOME", home.toString(), "DECANT_JAVA_OPTS", "-Xlog:class+load:file=loaded");
+            "HOME",
+            home.toString(),
+            "XDG_CACHE_HOME",
+            home.toString(),
+            "DECANT_JAVA_OPTS",
+            "-Xlog:class+load:file=loaded");
     Path launcher = BIN.resolve("decant");
     new Program(home, environment, List.of(launcher, "warm-up")).await().succeeds();
     Outcome job =
@@ -96,6 +101,7 @@ class PackageIT {
                     "CREATE TABLE t STORED AS TEXTFILE AS SELECT 1 AS n; SELECT * FROM t"))
             .await();
     assertThat(job.succeeds().out()).isEqualTo("1\n");
+    assertThat(home.resolve(".decant/tables/t")).isDirectory();
     assertThat(Files.readAllLines(home.resolve("loaded")))
         .filteredOn(line -> line.contains(" org.apache.spark.SparkContext source:"))
         .singleElement()

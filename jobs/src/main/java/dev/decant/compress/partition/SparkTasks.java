@@ -23,7 +23,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -214,11 +213,12 @@ public final class SparkTasks {
 
   /** What went wrong, without the stack traces that Spark and HDFS put in their messages. */
   public static DecantException failure(Throwable failure) {
+    List<Throwable> chain = Reasons.causes(failure);
     Throwable cause =
-        Reasons.causes(failure).stream()
+        chain.stream()
             .filter(DecantException.class::isInstance)
             .findFirst()
-            .orElse(ExceptionUtils.getRootCause(failure));
+            .orElse(chain.get(chain.size() - 1));
     return new DecantException(
         IoFailures.kind(failure).orElse(FailureKind.FAILED), Reasons.of(cause), failure);
   }
